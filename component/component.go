@@ -1,0 +1,105 @@
+package component
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/mail"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// Get returns the entity's T, attached or not, or nil if it has none.
+// It panics if T is a pointer or an interface; see [As].
+func Get[T any](e entity.Entity) *T {
+	if e.World() == nil {
+		return nil
+	}
+	s := findStore[T](seam.Of(e.World()))
+	if s == nil {
+		checkStorableOn[T]("Get", e)
+		return nil
+	}
+	if entry := s.kind.Table.Find(uint64(e.ID())); entry != nil {
+		return s.at(entry.Loc)
+	}
+	return nil
+}
+
+// As returns the entity's first attached component whose pointer implements
+// the interface I. It panics if I is not an interface.
+func As[I any](e entity.Entity) (found I, ok bool) {
+	if t := reflect.TypeFor[I](); t.Kind() != reflect.Interface {
+		panic(mistakeOn("As", mail.ShortName(t), e, "it is not an interface; use Get for a concrete type"))
+	}
+	if e.World() == nil {
+		return found, false
+	}
+	core, id := seam.Of(e.World()), uint64(e.ID())
+	slot := core.Slots.Find(id)
+	if slot == nil {
+		return found, false
+	}
+	for _, k := range core.Shapes.Of(slot).Kinds {
+		if entry := k.Table.Find(id); !entry.Has(dense.Out) {
+			if found, ok = k.Store.Value(entry.Loc).(I); ok {
+				return found, true
+			}
+		}
+	}
+	return found, false
+}
+
+// Remove takes the entity's T away for good, and reports whether it had one.
+// The component gets Destroyed at once, while its siblings can still be read.
+func Remove[T any](e entity.Entity) bool { return remove(kindOn[T]("Remove", e), e) }
+
+// Detach takes the entity's T out of play, and reports whether that changed
+// anything. It keeps its state and [Get] still finds it, but it gets no updates,
+// no visits from loops, and no messages except those of Spec.WhileDetached.
+// It gets Detached at once, unless lod had it out of play already.
+func Detach[T any](e entity.Entity) bool { return setDetached(kindOn[T]("Detach", e), e, true) }
+
+// Attach undoes [Detach], and reports whether that changed anything. The
+// component gets Attached and then its held mail at once, unless lod still has
+// it out of play.
+func Attach[T any](e entity.Entity) bool { return setDetached(kindOn[T]("Attach", e), e, false) }
+
+// SetEvery makes the entity's T update on every nth frame; 0 restores the rate
+// of its Spec. No time is lost by the change. A lod.Every rule wins while it
+// is in force. It does nothing if the entity has no T, and panics if n is negative.
+func SetEvery[T any](e entity.Entity, n int) { setEvery(kindOn[T]("SetEvery", e), e, n) }
+
+// kindOn returns the kind of T in the entity's world, or nil if it has not met T.
+func kindOn[T any](call string, e entity.Entity) *seam.Kind {
+	if e.World() == nil {
+		return nil
+	}
+	if s := findStore[T](seam.Of(e.World())); s != nil {
+		return &s.kind
+	}
+	checkStorableOn[T](call, e)
+	return nil
+}
+
+func remove(k *seam.Kind, e entity.Entity) bool {
+	return k != nil && seam.Of(e.World()).Host.Remove(k, uint64(e.ID()))
+}
+
+func setDetached(k *seam.Kind, e entity.Entity, on bool) bool {
+	return k != nil && seam.Of(e.World()).Host.SetMark(k, uint64(e.ID()), dense.Detached, on)
+}
+
+func setEvery(k *seam.Kind, e entity.Entity, n int) {
+	if k == nil {
+		return
+	}
+	if n < 0 {
+		panic(mistakeOn("SetEvery", k.Name, e, fmt.Sprintf("the rate is %d; use 1 or more, or 0 for the type's own rate", n)))
+	}
+	if entry := k.Table.Find(uint64(e.ID())); entry != nil && !entry.Has(dense.Leaving) {
+		_, lod := k.Table.Rates(entry)
+		k.Table.SetRates(uint64(e.ID()), entry, n, lod)
+	}
+}

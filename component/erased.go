@@ -1,0 +1,150 @@
+package component
+
+import (
+	"fmt"
+
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/fast"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// erased is a store as the untyped code sees it: a dense.Values and a
+// seam.Store. It is a type of its own to keep these methods out of Store's API.
+type erased[T any] Store[T]
+
+func (s *erased[T]) typed() *Store[T] { return (*Store[T])(s) }
+
+func (s *erased[T]) OpenPage(number, size int, adopted bool) {
+	if number == len(s.pages) {
+		s.pages, s.adopted = append(s.pages, nil), append(s.adopted, nil)
+	}
+	if adopted {
+		s.adopted[number] = make([]*T, size)
+		return
+	}
+	if page := s.sparePages.Get(); page != nil {
+		if len(*page) == size {
+			s.pages[number] = *page
+			return
+		}
+		s.sparePages.Put(page)
+	}
+	s.pages[number] = make([]T, size)
+}
+
+func (s *erased[T]) ClosePage(number int, fullSized bool) {
+	if page := s.pages[number]; fullSized && page != nil {
+		s.sparePages.Put(&page)
+	}
+	s.pages[number], s.adopted[number] = nil, nil
+}
+
+func (s *erased[T]) Move(to, from dense.Loc) {
+	page := s.pages[from.Page()]
+	if page == nil {
+		old := &s.adopted[from.Page()][from.Offset()]
+		s.adopted[to.Page()][to.Offset()], *old = *old, nil
+		return
+	}
+	if s.pages[to.Page()][to.Offset()] = page[from.Offset()]; s.holdsPointers {
+		var zero T
+		page[from.Offset()] = zero
+	}
+}
+
+func (s *erased[T]) Release(cells []dense.Loc) {
+	var zero T
+	for _, loc := range cells {
+		if page := s.pages[loc.Page()]; page == nil {
+			s.adopted[loc.Page()][loc.Offset()] = nil
+		} else if s.holdsPointers {
+			page[loc.Offset()] = zero
+		}
+	}
+}
+
+func (s *erased[T]) Update(first dense.Loc, ids []uint64, dt float64, reached *int) {
+	w, items := s.world, s.typed().run(first, len(ids))
+	if s.updateAll != nil {
+		*reached = len(ids)
+		s.updateAll(Batch[T]{World: w, IDs: fast.Retype[entity.ID](ids), Items: items, DT: dt})
+		return
+	}
+	update := s.update
+	for i := range items[:len(ids)] {
+		if id := ids[i]; id != 0 {
+			*reached = i + 1
+			update(&items[i], w.Entity(entity.ID(id)), dt)
+		}
+	}
+}
+
+func (s *erased[T]) Handle(at dense.Loc, id uint64, m any) {
+	s.handle(s.typed().at(at), s.world.Entity(entity.ID(id)), m)
+}
+
+func (s *erased[T]) Broadcast(spans []dense.Span, m any, control *seam.Control) (called int) {
+	for c := s.kind.Table.Walk(spans); c.Next(); {
+		done, skipped := s.handleRun(c.IDs, s.typed().run(c.First, len(c.IDs)), m, control)
+		called += done - skipped
+		for i := done; i < len(c.IDs); i++ {
+			if id := c.IDs[i]; id != 0 && !control.Divert(id) {
+				return called
+			}
+		}
+	}
+	return called
+}
+
+// handleRun calls handlers until the broadcast is diverted. It returns how
+// many cells it passed, and how many of those were empty.
+func (s *erased[T]) handleRun(ids []uint64, items []T, m any, control *seam.Control) (done, skipped int) {
+	for i := range items[:len(ids)] {
+		if control.Divert != nil {
+			return i, skipped
+		}
+		if id := ids[i]; id != 0 {
+			s.handle(&items[i], s.world.Entity(entity.ID(id)), m)
+		} else {
+			skipped++
+		}
+	}
+	return len(ids), skipped
+}
+
+func (s *erased[T]) Value(at dense.Loc) any { return s.typed().at(at) }
+
+func (s *erased[T]) New() any {
+	p := new(T)
+	if s.defaults != nil {
+		s.defaults(p)
+	}
+	return p
+}
+
+func (s *erased[T]) Add(id uint64, value any) any {
+	e := s.world.Entity(entity.ID(id))
+	if value == nil {
+		value = s.New()
+	}
+	var v T
+	if p, ok := value.(*T); ok && p != nil {
+		v = *p
+	} else if v, ok = value.(T); !ok {
+		panic(mistakeOn("Add", s.kind.Name, e, fmt.Sprintf("the value is a nil pointer or of another type (%T); pass a %v, a pointer to one, or nil for the defaults",
+			value, s.kind.GoType)))
+	}
+	if p := s.typed().add(e, v); p != nil {
+		return p
+	}
+	return nil
+}
+
+func (s *erased[T]) Put(at dense.Loc, pointer any) {
+	if page := s.pages[at.Page()]; page != nil {
+		page[at.Offset()] = *pointer.(*T)
+	} else {
+		s.adopted[at.Page()][at.Offset()] = pointer.(*T)
+	}
+}

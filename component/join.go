@@ -1,0 +1,196 @@
+package component
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+const maxJoined = 4
+
+// match is a run of entities whose components lie side by side in every store.
+type match struct {
+	ids []uint64 // the smallest store's own
+	at  [maxJoined]dense.Loc
+}
+
+// join is the untyped part of a view. It finds the matches once and keeps them
+// until one of its stores changes, so a steady loop does no lookups.
+type join struct {
+	world    *entity.World
+	core     *seam.Core
+	with     []*dense.Table
+	without  []*dense.Table
+	matches  []match
+	count    int
+	versions uint64 // the sum of the tables' versions when matches were found
+	loops    int
+	spans    []dense.Span
+}
+
+func newJoin(w *entity.World, with, without []Type) join {
+	j := join{world: w, core: seam.Of(w)}
+	all := slices.Concat(with, without)
+	for i, t := range all {
+		if slices.Contains(all[:i], t) {
+			panic(fmt.Sprintf("component: a view over %v names %v twice; name each type once", with, t))
+		}
+		table := &t.source().Kind(j.core, true).Table
+		if i < len(with) {
+			j.with = append(j.with, table)
+		} else {
+			j.without = append(j.without, table)
+		}
+	}
+	return j
+}
+
+// pass runs a loop over the current matches. While Journal.Changes is still
+// stamp they are exact; after that, each entity must pass holds.
+func (j *join) pass(loop func(matches []match, stamp uint64)) {
+	j.refresh()
+	j.loops++
+	j.core.Loops++
+	defer func() {
+		j.loops--
+		j.core.Loops--
+	}()
+	loop(j.matches, j.core.Journal.Changes)
+}
+
+func (j *join) refresh() {
+	var versions uint64
+	driver := j.with[0]
+	for _, t := range j.with {
+		if versions += t.Version(); t.Attached() < driver.Attached() {
+			driver = t
+		}
+	}
+	for _, t := range j.without {
+		versions += t.Version()
+	}
+	if versions == j.versions {
+		return
+	}
+	if j.loops > 0 || cap(j.matches) > 4*driver.Attached()+64 {
+		j.matches = nil // an outer loop still reads them, or they take too much room
+	}
+	clear(j.matches)
+	j.matches, j.count, j.versions = j.matches[:0], 0, versions
+	j.spans = driver.AppendSpans(j.spans[:0])
+	for c := driver.Walk(j.spans); c.Next(); {
+		for done := 0; done < len(c.IDs); {
+			done += j.matchFrom(driver, c.First+dense.Loc(done), c.IDs[done:])
+		}
+	}
+}
+
+// matchFrom records the longest match that starts at ids[0], if there is one,
+// and returns the number of IDs dealt with.
+func (j *join) matchFrom(driver *dense.Table, first dense.Loc, ids []uint64) int {
+	id := ids[0]
+	if id == 0 || j.excludes(id) {
+		return 1
+	}
+	var at [maxJoined]dense.Loc
+	var others [maxJoined][]uint64
+	limit := len(ids)
+	for i, t := range j.with {
+		if t == driver {
+			at[i], others[i] = first, ids
+			continue
+		}
+		e := inPlay(t, id)
+		if e == nil {
+			return 1
+		}
+		at[i], others[i] = e.Loc, t.IDsFrom(e)
+		limit = min(limit, len(others[i]))
+	}
+	n := 1
+	for n < limit && ids[n] != 0 && allHold(others[:len(j.with)], n, ids[n]) && !j.excludes(ids[n]) {
+		n++
+	}
+	j.matches = append(j.matches, match{ids[:n:n], at})
+	j.count += n
+	return n
+}
+
+func allHold(lists [][]uint64, at int, id uint64) bool {
+	for _, ids := range lists {
+		if ids[at] != id {
+			return false
+		}
+	}
+	return true
+}
+
+func inPlay(t *dense.Table, id uint64) *dense.Entry {
+	if e := t.Find(id); e != nil && !e.Has(dense.Out|dense.Leaving) {
+		return e
+	}
+	return nil
+}
+
+func (j *join) excludes(id uint64) bool {
+	for _, t := range j.without {
+		if inPlay(t, id) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// holds reports whether the ith entity of m still matches, with the same components.
+func (j *join) holds(m *match, i int) bool {
+	id := m.ids[i]
+	for n, t := range j.with {
+		if e := inPlay(t, id); e == nil || e.Loc != m.at[n]+dense.Loc(i) {
+			return false
+		}
+	}
+	return !j.excludes(id)
+}
+
+// eachChunk visits the matches, split around the entities that have left them.
+func (j *join) eachChunk(visit func(m match) bool) {
+	j.pass(func(matches []match, stamp uint64) {
+		for i := range matches {
+			m := &matches[i]
+			for from, to := 0, 0; from < len(m.ids); from = to {
+				if to = len(m.ids); j.core.Journal.Changes != stamp {
+					from, to = j.nextHolding(m, from)
+				}
+				if from < to && !visit(m.slice(from, to)) {
+					return
+				}
+			}
+		}
+	})
+}
+
+func (j *join) nextHolding(m *match, start int) (from, to int) {
+	for from = start; from < len(m.ids) && !j.holds(m, from); {
+		from++
+	}
+	for to = from; to < len(m.ids) && j.holds(m, to); {
+		to++
+	}
+	return from, to
+}
+
+func (m *match) slice(from, to int) match {
+	part := match{ids: m.ids[from:to:to]}
+	for i, loc := range m.at {
+		part.at[i] = loc + dense.Loc(from)
+	}
+	return part
+}
+
+func (j *join) len() int {
+	j.refresh()
+	return j.count
+}

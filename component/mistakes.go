@@ -1,0 +1,51 @@
+package component
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/mail"
+)
+
+// mistake words a panic: the package, the call, the type, then cause and remedy.
+func mistake[T any](call, problem string) string {
+	return fmt.Sprintf("component: %s[%s]: %s", call, mail.ShortName(reflect.TypeFor[T]()), problem)
+}
+
+// mistakeOn is mistake for a call on an entity.
+func mistakeOn(call, typeName string, e entity.Entity, problem string) string {
+	return fmt.Sprintf("component: %s[%s] on entity %v: %s", call, typeName, e, problem)
+}
+
+// unstorable says why T cannot be a component type, or returns "".
+func unstorable[T any]() string {
+	switch t := reflect.TypeFor[T](); t.Kind() {
+	case reflect.Pointer:
+		return fmt.Sprintf("a pointer is not a component type; use %s itself, or Adopt for an object that must stay where it is",
+			mail.ShortName(t.Elem()))
+	case reflect.Interface:
+		return "an interface is not a component type; use the concrete type, or As to find a component by interface"
+	default:
+		return ""
+	}
+}
+
+func checkStorable[T any](call string) {
+	if problem := unstorable[T](); problem != "" {
+		panic(mistake[T](call, problem))
+	}
+}
+
+func checkStorableOn[T any](call string, e entity.Entity) {
+	if problem := unstorable[T](); problem != "" {
+		panic(mistakeOn(call, mail.ShortName(reflect.TypeFor[T]()), e, problem))
+	}
+}
+
+func qualifiedName(t reflect.Type) string {
+	if t.PkgPath() == "" {
+		return t.String()
+	}
+	return t.PkgPath() + "." + t.Name()
+}

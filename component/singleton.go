@@ -1,0 +1,30 @@
+package component
+
+import (
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/fast"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// Singleton returns the world's one T, for state that belongs to no entity:
+// the score, the camera, a random source. The first call makes it, with its
+// defaults (see [Defaulter]); assign through the pointer to set it. The pointer
+// is good for the life of the world. A singleton gets no messages or updates.
+//
+// It panics if T is a pointer or an interface; wrap those in a struct.
+func Singleton[T any](w *entity.World) *T {
+	core, key := seam.Of(w), fast.TypeKey((*T)(nil))
+	if p, ok := core.SingletonTable.Get(key).(*T); ok {
+		return p
+	}
+	if unstorable[T]() != "" {
+		panic(mistake[T]("Singleton", "a pointer or interface cannot be a singleton; wrap it in a struct"))
+	}
+	p := new(T)
+	if d, ok := any(p).(Defaulter); ok {
+		d.SetDefaults()
+	}
+	core.SingletonTable.Put(key, p)
+	core.Singletons = append(core.Singletons, p)
+	return p
+}

@@ -1,0 +1,167 @@
+package entity
+
+import (
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// outcome is what became of a message, as a set of bits.
+type outcome uint8
+
+const (
+	found    outcome = 1 << iota // a living entity
+	reached                      // a component got it
+	kept                         // a component holds it, or a listener took it
+	missed                       // a component would have got it, but is detached
+	overflow                     // a component would have held it, but is full
+	consumed
+)
+
+// deliverQueue delivers Created and the queue until both are empty.
+func (w *World) deliverQueue() {
+	var l letter
+	for {
+		if w.births.Len()+len(w.unfinished) > 0 {
+			w.finishInterrupted()
+			w.createAll()
+			continue
+		}
+		if w.queue.Len() == 0 {
+			return
+		}
+		if w.queue.Pop(&l); l.route == RouteTimer && !w.openTimer(&l) {
+			continue
+		}
+		w.dispatch(&l, w.core.Messages.All[l.kind])
+	}
+}
+
+// dispatch delivers one letter, and reports whether it reached a component.
+func (w *World) dispatch(l *letter, t *seam.MessageType) bool {
+	w.cur.begin(l)
+	if l.link != 0 && !w.charge(l.link, 1) {
+		w.deadLetter(l, ReasonStorm)
+		return false
+	}
+	var result outcome
+	if len(w.listeners.all) > 0 {
+		result = w.tellListeners(l, t)
+	}
+	switch l.route {
+	case RouteBroadcast, RouteBroadcastNow:
+		result |= found | w.broadcast(l, t)
+	case RouteUp, RouteDown:
+		result |= w.deliverAlongTree(l, t)
+	case RouteEmit:
+		result |= found
+	default:
+		result |= w.deliverTo(l.to, l, t)
+	}
+	if result&found == 0 || result&(reached|kept) == 0 {
+		w.deadLetter(l, w.reasonFor(result, l, t))
+	}
+	return result&reached != 0
+}
+
+func (w *World) deliverAlongTree(l *letter, t *seam.MessageType) (result outcome) {
+	var few [16]ID
+	targets := few[:0]
+	if l.route == RouteUp {
+		targets = w.tree.appendLine(targets, l.to)
+	} else {
+		targets = w.tree.appendSubtree(targets, l.to)
+	}
+	if !w.charge(l.link, len(targets)) {
+		return found
+	}
+	for _, id := range targets {
+		if result |= w.deliverTo(id, l, t); result&consumed != 0 && l.route == RouteUp {
+			break
+		}
+	}
+	return result
+}
+
+// deliverTo delivers a letter to the components of one entity.
+func (w *World) deliverTo(id ID, l *letter, t *seam.MessageType) outcome {
+	slot := w.core.Slots.Living(uint64(id))
+	if slot == nil {
+		return 0
+	}
+	if slot.Has(seam.HasUnborn) || t.Before.Len() > 0 {
+		w.prepare(id, l, t)
+		if slot = w.core.Slots.Living(uint64(id)); slot == nil {
+			return 0
+		}
+	}
+	return found | w.visit(id, w.core.Shapes.Of(slot).Handlers, l, t)
+}
+
+// prepare makes an entity ready for a delivery. Only a send creates its
+// components: for a queued message they arrived while it was under way.
+func (w *World) prepare(id ID, l *letter, t *seam.MessageType) {
+	if l.route == RouteSend {
+		w.createNow(id)
+	}
+	w.cur.actor = actorWorld
+	for before := range t.Before.All() {
+		before(uint64(id))
+	}
+}
+
+// visit hands a letter to an entity's components of the given kinds.
+func (w *World) visit(id ID, kinds []*seam.Kind, l *letter, t *seam.MessageType) (result outcome) {
+	cur := &w.cur
+	cur.target = id
+	for i, k := range kinds {
+		mode := t.Modes[k.Index]
+		if mode == seam.Ignores {
+			continue
+		}
+		entry := k.Table.Find(uint64(id))
+		if entry == nil || entry.Has(dense.Unborn|dense.Leaving) {
+			continue
+		}
+		if entry.Has(dense.Out) && mode != seam.TakesAlways {
+			result |= w.miss(k, id, l, mode)
+			continue
+		}
+		if w.trace != nil {
+			w.trace.received(l.trace, id, k.Name, ActionGot)
+		}
+		result |= reached
+		w.deliveries++
+		cur.actor = k.Index
+		k.Store.Handle(entry.Loc, uint64(id), l.msg)
+		if v := cur.verdict; v != nil {
+			cur.verdict = nil
+			return result | w.visitInstead(id, kinds[i+1:], l, v)
+		}
+	}
+	return result
+}
+
+// visitInstead carries out a verdict on the components that remain.
+func (w *World) visitInstead(id ID, kinds []*seam.Kind, l *letter, v *verdict) outcome {
+	if v.replacement == nil {
+		return consumed
+	}
+	replaced := *l
+	t := w.core.MessageTypeOf(v.replacement)
+	replaced.msg, replaced.kind = v.replacement, t.Index
+	return w.visit(id, kinds, &replaced, t)
+}
+
+// miss deals with a letter for a detached component.
+func (w *World) miss(k *seam.Kind, id ID, l *letter, mode seam.Mode) outcome {
+	result, action := missed, ActionMissed
+	if mode == seam.TakesOrHolds {
+		if result = overflow; w.hold(k, id, l) {
+			result, action = kept, ActionHeld
+		}
+	}
+	if w.trace != nil {
+		w.trace.received(l.trace, id, k.Name, action)
+	}
+	return result
+}

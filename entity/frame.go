@@ -1,0 +1,123 @@
+package entity
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// Update runs one frame. It advances the clock by dt, takes in the inbox and
+// the timers that are due, and delivers the queue. Then it runs each component
+// type and system in order, and delivers the queue after each.
+//
+// The error reports what went wrong since the last Update or Flush, such as a
+// [*StormError] or a [*RequiresError]; several are joined. The frame is
+// complete all the same, and the world stays usable.
+//
+// It panics if dt is negative, or if called inside a handler, update or loop.
+func (w *World) Update(dt time.Duration) error {
+	if dt < 0 {
+		panic(fmt.Sprintf("entity: Update(%v): dt is negative; pass the time since the last frame", dt))
+	}
+	w.open("Update", seam.Input{Op: seam.InputUpdate, Duration: dt})
+	defer w.shut()
+	running := !w.paused
+	advance(&w.core.Real, dt)
+	if running {
+		advance(&w.core.Game, dt)
+		w.timers.Advance(dt)
+	}
+	w.takeInbox()
+	if running {
+		w.queueDueTimers()
+	}
+	w.deliverQueue()
+	w.runSchedule()
+	return w.conclude()
+}
+
+// Flush takes in the inbox and delivers the queue. No time passes and nothing
+// updates. Its errors and panics are those of [World.Update].
+func (w *World) Flush() error {
+	w.open("Flush", seam.Input{Op: seam.InputFlush})
+	defer w.shut()
+	w.takeInbox()
+	w.deliverQueue()
+	return w.conclude()
+}
+
+func advance(c *dense.Clock, dt time.Duration) {
+	c.Now, c.Frame, c.Open = c.Now+dt, c.Frame+1, true
+}
+
+func (w *World) open(call string, in seam.Input) {
+	switch {
+	case w.depth > 0:
+		panic(fmt.Sprintf("entity: %s called from %s, inside a handler or update; "+
+			"use SendMessage for an answer now, or let the frame deliver what you post", call, w.actorName(w.cur.actor)))
+	case w.core.Loops > 0:
+		panic("entity: " + call + " called inside a loop over a store or view; call it after the loop")
+	}
+	w.tap(in)
+	w.depth = 1
+}
+
+// shut ends an Update or Flush, even one that a panic cut short.
+func (w *World) shut() {
+	w.depth, w.cur = 0, activity{actor: actorHost}
+	w.core.Real.Open, w.core.Game.Open = false, false
+	w.guard.forgive(&w.limits)
+}
+
+// conclude tidies up once nothing is queued, and returns the errors.
+func (w *World) conclude() error {
+	w.core.Journal.Settle()
+	w.core.Shapes.Prune(w.core.Kinds)
+	w.guard.chains.Reset()
+	w.tree.lastParent = nil
+	if w.core.Tap != nil {
+		w.core.Tap(seam.Input{Op: seam.InputDone})
+	}
+	errs := w.errs
+	if w.errsDropped > 0 {
+		errs = append(errs, fmt.Errorf("entity: and %d more errors", w.errsDropped))
+	}
+	if w.guard.storm != nil {
+		errs = append(errs, w.guard.storm)
+	}
+	w.errs, w.errsDropped, w.guard.storm = nil, 0, nil
+	if len(errs) == 1 {
+		return errs[0]
+	}
+	return errors.Join(errs...)
+}
+
+// maxErrors bounds the errors that one Update or Flush spells out.
+const maxErrors = 20
+
+func (w *World) report(err error) {
+	if len(w.errs) < maxErrors {
+		w.errs = append(w.errs, err)
+	} else {
+		w.errsDropped++
+	}
+}
+
+// resumeUnless is deferred by work that must be finished even if user code
+// panics in the middle of it.
+func (w *World) resumeUnless(done *bool, resume func()) {
+	if !*done {
+		w.unfinished = append(w.unfinished, resume)
+	}
+}
+
+func (w *World) finishInterrupted() {
+	for len(w.unfinished) > 0 {
+		resume := w.unfinished[0]
+		w.unfinished[0], w.unfinished = nil, w.unfinished[1:]
+		resume()
+	}
+}

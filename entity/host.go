@@ -1,0 +1,26 @@
+package entity
+
+import (
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// host is the world as a seam.Host. It is a type of its own to keep these
+// methods out of World's API.
+type host World
+
+func (h *host) Announce(id uint64, slot *seam.Slot) { (*World)(h).announce(ID(id), slot) }
+
+func (h *host) Remove(k *seam.Kind, id uint64) bool { return (*World)(h).remove(k, ID(id)) }
+
+func (h *host) SetMark(k *seam.Kind, id uint64, mark dense.Flags, on bool) bool {
+	return (*World)(h).setMark(k, ID(id), mark, on)
+}
+
+func (h *host) Report(err error) { (*World)(h).report(err) }
+
+func (h *host) Busy() bool {
+	return h.core.Loops > 0 || !h.cur.external()
+}
+
+func (h *host) Heard(t *seam.MessageType) bool { return len(h.listeners.of(t)) > 0 }

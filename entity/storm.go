@@ -1,0 +1,168 @@
+package entity
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/herald-ec/herald/internal/storm"
+)
+
+// StormError reports that messages fed on each other until they passed one of
+// the [Limits]. The loop's messages became dead letters; all other mail was
+// delivered and the updates ran. It is returned as *StormError.
+type StormError struct {
+	// Limit is the field of Limits that was passed first, and Max its value.
+	Limit string
+	Max   int
+	// Components names what posted in the loop: component types, or
+	// "listener" and the like. Messages names what they posted.
+	Components, Messages []string
+	// Dropped is the number of messages that became dead letters.
+	Dropped int
+}
+
+// Error names the loop and the limit.
+func (e *StormError) Error() string {
+	return fmt.Sprintf("entity: message storm: %s kept posting %s past Limits.%s (%d), and %d were dropped; "+
+		"break the loop, spread it over frames with PostAfter, or raise the limit",
+		strings.Join(e.Components, ", "), strings.Join(e.Messages, ", "), e.Limit, e.Max, e.Dropped)
+}
+
+type limit string
+
+const (
+	limitChain      limit = "Chain"
+	limitQueue      limit = "Queue"
+	limitDepth      limit = "Depth"
+	limitDeliveries limit = "Deliveries"
+)
+
+// guard watches for storms. After it cuts one it grants some more room, so
+// that other mail gets through while the storm's letters drain.
+type guard struct {
+	chains           storm.Chains
+	work, fedWork    int64 // deliveries caused by messages, and by loops of them
+	budget           int64
+	queueRoom, birth int
+	storm            *StormError // reported, and not yet returned
+}
+
+// unfedFactor is how much more work messages may cause when there is no loop.
+const unfedFactor = 8
+
+func (g *guard) reset(l *Limits) {
+	g.chains.Reset()
+	g.forgive(l)
+}
+
+func (g *guard) forgive(l *Limits) {
+	g.chains.Forgive()
+	g.work, g.fedWork, g.budget = 0, 0, int64(l.Deliveries)
+	g.queueRoom, g.birth = l.Queue, l.Queue/4+1
+}
+
+// follow returns the cause of a message of the given type that the running
+// code is about to post.
+func (w *World) follow(kind int32) cause {
+	if !w.cur.handling {
+		return cause{}
+	}
+	link := w.guard.chains.Follow(w.cur.link, storm.Step{Actor: w.cur.actor, Message: kind})
+	w.guard.chains.Charge(link, 1)
+	w.guard.work++
+	return cause{link, w.cur.hops + 1}
+}
+
+// admitChain reports whether a chain may go on.
+func (w *World) admitChain(c cause) bool {
+	if int(c.hops) > w.limits.Chain {
+		w.blame(limitChain, w.guard.chains.Culprit(c.link))
+		return false
+	}
+	return !w.guard.chains.IsCut(c.link)
+}
+
+// admitToQueue gives l its cause, and reports whether it may be queued.
+func (w *World) admitToQueue(l *letter) bool {
+	g := &w.guard
+	if l.cause = w.follow(l.kind); l.link == 0 {
+		w.blameCaller(limitQueue, l)
+		return false
+	}
+	if w.queue.Len() >= g.queueRoom && !g.chains.IsCut(l.link) {
+		w.cut(limitQueue, g.chains.Busiest())
+		if g.queueRoom/2 >= w.limits.Queue {
+			return false
+		}
+		g.queueRoom += w.limits.Queue/8 + 1
+	}
+	return w.admitChain(l.cause)
+}
+
+// admitNow gives l its cause, and reports whether it may be delivered at once.
+func (w *World) admitNow(l *letter) bool {
+	if l.cause = w.follow(l.kind); l.link == 0 {
+		return true
+	}
+	if w.depth > w.limits.Depth && !w.guard.chains.IsCut(l.link) {
+		w.cut(limitDepth, w.guard.chains.Culprit(l.link))
+		return false
+	}
+	return !w.guard.chains.IsCut(l.link)
+}
+
+// charge books deliveries to a chain, and reports whether they may be made.
+func (w *World) charge(link storm.Link, deliveries int) bool {
+	g := &w.guard
+	if link == 0 {
+		return true
+	}
+	if g.chains.IsCut(link) {
+		return false
+	}
+	if g.work += int64(deliveries); g.chains.Charge(link, deliveries) {
+		g.fedWork += int64(deliveries)
+	}
+	if used := max(g.fedWork, g.work/unfedFactor); used > g.budget {
+		w.cut(limitDeliveries, g.chains.Busiest())
+		g.budget = used + int64(w.limits.Deliveries/8)
+		return !g.chains.IsCut(link)
+	}
+	return true
+}
+
+// cut drops the messages of the given chains from now on.
+func (w *World) cut(passed limit, links []storm.Link) {
+	w.blame(passed, links)
+	w.guard.chains.Cut(links)
+	for _, c := range w.casts.all[:w.casts.active] {
+		c.divert() // a diverted broadcast sees the cut and stops
+	}
+}
+
+func (w *World) blame(passed limit, links []storm.Link) {
+	for _, link := range links {
+		w.blameStep(passed, w.guard.chains.StepOf(link))
+	}
+}
+
+func (w *World) blameCaller(passed limit, l *letter) {
+	w.blameStep(passed, storm.Step{Actor: w.cur.actor, Message: l.kind})
+}
+
+func (w *World) blameStep(passed limit, step storm.Step) {
+	if w.guard.storm == nil {
+		w.guard.storm = &StormError{Limit: string(passed), Max: map[limit]int{
+			limitChain: w.limits.Chain, limitQueue: w.limits.Queue,
+			limitDepth: w.limits.Depth, limitDeliveries: w.limits.Deliveries,
+		}[passed]}
+	}
+	e := w.guard.storm
+	if name := w.actorName(step.Actor); !slices.Contains(e.Components, name) {
+		e.Components = append(e.Components, name)
+	}
+	if name := w.core.Messages.All[step.Message].Name; !slices.Contains(e.Messages, name) {
+		e.Messages = append(e.Messages, name)
+	}
+}

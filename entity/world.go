@@ -1,0 +1,151 @@
+package entity
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/herald-ec/herald/internal/fast"
+	"github.com/herald-ec/herald/internal/hook"
+	"github.com/herald-ec/herald/internal/mail"
+	"github.com/herald-ec/herald/internal/seam"
+	"github.com/herald-ec/herald/message"
+)
+
+// World holds entities, their components and the mail between them.
+// Make one with [NewWorld]. Only its [Inbox] is safe for other goroutines.
+type World struct {
+	core seam.Core // must come first: see seam.Of
+
+	cur   activity
+	depth int // nested calls into the world that may run user code
+	queue mail.Queue[letter]
+	// births lists the entities with components that wait for Created.
+	births mail.Queue[birth]
+	// creating lists the entities whose Created handlers are running.
+	creating []ID
+	guard    guard
+	trace    *Trace
+	traced   uint64 // the number of the latest trace record
+	limits   Limits
+
+	living         int
+	paused, closed bool
+	names          names
+	tree           tree
+	timers         mail.Timers[letter]
+	inbox          *Inbox
+	schedule       schedule
+	casts          castStack
+	lifecycle      lifecycleTypes
+	boxers         fast.Table[any] // for Pack, by the type key of *M
+
+	listeners   listeners
+	deadHooks   hook.List[func(DeadLetter)]
+	deadLetters [reasonCount]uint64
+	deliveries  uint64
+
+	errs        []error
+	errsDropped int
+	// unfinished holds what a panic interrupted, for the next delivery of the queue.
+	unfinished []func()
+}
+
+// Option configures a new world.
+type Option func(*World)
+
+// NewWorld returns an empty world at time zero.
+func NewWorld(opts ...Option) *World {
+	w := &World{limits: defaultLimits(), cur: activity{actor: actorHost}}
+	w.core.World, w.core.Host = w, (*host)(w)
+	w.core.Shapes.Init()
+	w.lifecycle = meetLifecycle(&w.core)
+	for _, opt := range opts {
+		opt(w)
+	}
+	w.inbox = newInbox(w.limits.Inbox)
+	w.guard.reset(&w.limits)
+	return w
+}
+
+// Spawn returns a new entity with no components. In a closed world the entity is dead.
+func (w *World) Spawn() Entity {
+	if w.closed {
+		return Entity{world: w}
+	}
+	w.living++
+	return Entity{w, ID(w.core.Slots.Take())}
+}
+
+// SpawnMany spawns n entities and returns their IDs, for component.AddMany.
+// It panics if n is negative.
+func (w *World) SpawnMany(n int) []ID {
+	if n < 0 {
+		panic(fmt.Sprintf("entity: SpawnMany(%d): the count is negative; pass 0 or more", n))
+	}
+	ids := make([]ID, n)
+	for i := range ids {
+		ids[i] = w.Spawn().id
+	}
+	return ids
+}
+
+// Entity returns the entity with the given ID. Any ID is safe; ask [Entity.Alive].
+func (w *World) Entity(id ID) Entity { return Entity{w, id} }
+
+// Entities returns the IDs of the living entities, in slot order. It walks the
+// whole world, so it suits tools and tests; a frame loops over stores instead.
+func (w *World) Entities() []ID {
+	ids := make([]ID, 0, w.living)
+	for index := range w.core.Slots.Count() {
+		if id := w.core.Slots.IDAt(index); w.core.Slots.Living(id) != nil {
+			ids = append(ids, ID(id))
+		}
+	}
+	return ids
+}
+
+// Len returns the number of living entities.
+func (w *World) Len() int { return w.living }
+
+// Now returns the sum of every dt given to [World.Update] while not paused.
+func (w *World) Now() time.Duration { return w.core.Game.Now }
+
+// Frame returns the number of the current or latest frame, counting from 1.
+// Paused frames count too.
+func (w *World) Frame() uint64 { return w.core.Real.Frame }
+
+// SetPaused stops or restarts the clock, the timers and the updates, from the
+// next frame on. Mail still flows, and types and systems marked WhilePaused
+// still update.
+func (w *World) SetPaused(paused bool) {
+	w.tap(seam.Input{Op: seam.InputPause, Paused: paused})
+	w.paused = paused
+}
+
+// Paused reports whether the world is paused.
+func (w *World) Paused() bool { return w.paused }
+
+// Inbox returns the world's one inbox. It may be called from any goroutine.
+func (w *World) Inbox() *Inbox { return w.inbox }
+
+// Close destroys every entity, stops the timers and shuts the inbox. Nothing
+// can be spawned afterwards. Call [World.Flush] after it to let listeners hear
+// what the last handlers emitted. Closing twice does nothing.
+func (w *World) Close() {
+	w.closed = true
+	w.inbox.close()
+	w.finishInterrupted()
+	for index := range w.core.Slots.Count() {
+		if id := ID(w.core.Slots.IDAt(index)); w.Entity(id).Alive() {
+			w.destroy(w.tree.livingRoot(w, id), message.WorldClosed)
+		}
+	}
+	w.timers.Clear()
+}
+
+// tap tells a recorder about a call that the host made.
+func (w *World) tap(in seam.Input) {
+	if w.core.Tap != nil && w.cur.external() {
+		w.core.Tap(in)
+	}
+}

@@ -1,0 +1,156 @@
+package dense
+
+import "time"
+
+const minPage = 8
+
+// page holds the IDs and bookkeeping of a stretch of a lane. The component
+// values are on the page of the same number in [Values].
+type page struct {
+	ids   []uint64 // 0 where the instance has left or is waiting to move
+	lane  *lane
+	start int // position of ids[0] in the lane
+	first Loc
+
+	lags   []lag           // made on demand
+	lagged bool            // some lag may be non-zero
+	left   []time.Duration // in a parked lane: when each was detached
+	moves  []int32         // for instances flagged moving: the place in Table.moves
+}
+
+// lane is a sequence of instances that update on the same frame, or that are
+// all out of play. Its pages grow in size, so a short lane stays small.
+type lane struct {
+	class  *class
+	phase  int // its place in class.lanes, or parkedPhase
+	pages  []*page
+	tail   *page
+	length int           // cells in use, holes included
+	load   int           // instances that have not left
+	last   time.Duration // the clock when it last updated
+}
+
+const parkedPhase = -1
+
+// push gives id a cell at the end of l.
+func (t *Table) push(l *lane, id uint64) (*page, int) {
+	p := l.tail
+	if p == nil || len(p.ids) == cap(p.ids) {
+		p = t.extend(l)
+	}
+	at := len(p.ids)
+	p.ids = p.ids[:at+1]
+	p.ids[at] = id
+	l.length++
+	l.load++
+	return p, at
+}
+
+// extend moves the tail of l on to its next page, making one if need be.
+func (t *Table) extend(l *lane) *page {
+	if n := len(l.pages); n > 0 && len(l.pages[n-1].ids) == 0 {
+		l.tail = l.pages[n-1]
+		return l.tail
+	}
+	size := min(max(l.length, minPage), t.pageLimit)
+	var p *page
+	if size == t.pageLimit {
+		p = t.sparePages.Get()
+	}
+	if p == nil {
+		p = &page{ids: make([]uint64, 0, size)}
+	}
+	number := len(t.pages)
+	if n := len(t.freePages); n > 0 {
+		number, t.freePages = t.freePages[n-1], t.freePages[:n-1]
+	} else {
+		t.pages = append(t.pages, nil)
+	}
+	p.lane, p.start, p.first = l, l.length, Loc(number<<offsetBits)
+	t.pages[number] = p
+	t.values.OpenPage(number, size, l.class.rate.adopted)
+	l.pages, l.tail = append(l.pages, p), p
+	return p
+}
+
+// pop drops the last cell of l. One empty page stays, so that a lane on the
+// edge of a page does not allocate on every change.
+func (t *Table) pop(l *lane) {
+	p := l.tail
+	at := len(p.ids) - 1
+	if p.lagged {
+		p.lags[at] = 0
+	}
+	p.ids = p.ids[:at]
+	l.length--
+	if at == 0 {
+		t.retreat(l)
+	}
+}
+
+func (t *Table) retreat(l *lane) {
+	if last := len(l.pages) - 1; l.pages[last] != l.tail {
+		t.closePage(l.pages[last])
+		l.pages[last] = nil
+		l.pages = l.pages[:last]
+	}
+	l.tail = nil
+	if n := len(l.pages); n > 1 {
+		l.tail = l.pages[n-2]
+	}
+}
+
+func (t *Table) closePage(p *page) {
+	number := p.first.Page()
+	t.pages[number] = nil
+	t.freePages = append(t.freePages, number)
+	full := cap(p.ids) == t.pageLimit
+	t.values.ClosePage(number, full)
+	if full {
+		p.lane, p.lagged = nil, false
+		t.sparePages.Put(p)
+	}
+}
+
+// cellOf returns the page and offset at loc.
+func (t *Table) cellOf(loc Loc) (*page, int) {
+	return t.pages[loc.Page()], loc.Offset()
+}
+
+func (p *page) setLeft(at int, when time.Duration) {
+	if p.left == nil {
+		p.left = make([]time.Duration, cap(p.ids))
+	}
+	p.left[at] = when
+}
+
+// lag is the time an instance is owed beyond what its lane is, times two, plus
+// one if it arrived in the current frame and must sit that frame out.
+type lag int64
+
+func makeLag(owed time.Duration, fresh bool) lag {
+	if fresh {
+		return lag(owed)<<1 | 1
+	}
+	return lag(owed) << 1
+}
+
+func (l lag) owed() time.Duration { return time.Duration(l >> 1) }
+func (l lag) fresh() bool         { return l&1 != 0 }
+
+func (p *page) lagAt(at int) lag {
+	if p.lagged {
+		return p.lags[at]
+	}
+	return 0
+}
+
+func (p *page) setLag(at int, l lag) {
+	if l == 0 && !p.lagged {
+		return
+	}
+	if p.lags == nil {
+		p.lags = make([]lag, cap(p.ids))
+	}
+	p.lags[at], p.lagged = l, true
+}

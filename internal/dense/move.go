@@ -1,0 +1,202 @@
+package dense
+
+import "time"
+
+// move notes that an instance belongs in another lane. The zero move is a
+// note that was withdrawn.
+type move struct {
+	id    uint64
+	woken uint64 // id, while it is back in play but not yet in a lane
+	class *class
+	owed  time.Duration // for one that left its lane: what it was owed then
+	when  time.Duration // the clock when it left play, or came back
+	frame uint64        // the frame during which it came back; 0 between frames
+}
+
+// noteFor returns the note of an instance, starting one if it has none.
+func (t *Table) noteFor(id uint64, e *Entry) *move {
+	p, at := t.cellOf(e.Loc)
+	if e.Has(moving) {
+		return &t.moves.Items[p.moves[at]]
+	}
+	m := t.newNote(id, e, p, at)
+	m.class = p.lane.class
+	if p.lane.phase == parkedPhase {
+		m.owed, m.when = p.lagAt(at).owed(), p.left[at]
+	}
+	return m
+}
+
+func (t *Table) newNote(id uint64, e *Entry, p *page, at int) *move {
+	if p.moves == nil {
+		p.moves = make([]int32, cap(p.ids))
+	}
+	n := len(t.moves.Items)
+	p.moves[at] = int32(n)
+	e.Set(moving)
+	t.moves.Push(move{id: id})
+	return &t.moves.Items[n]
+}
+
+// Mark sets Detached or Culled, and reports whether that took the instance out of play.
+func (t *Table) Mark(id uint64, e *Entry, mark Flags) bool {
+	wasOut := e.Has(Out)
+	if e.Set(mark); wasOut {
+		return false
+	}
+	m := t.noteFor(id, e)
+	if m.woken != 0 {
+		m.owed += t.clock.Now - m.when
+	} else {
+		p, at := t.cellOf(e.Loc)
+		m.owed = t.owed(p, at)
+		t.vacate(p, at)
+	}
+	m.woken, m.when = 0, t.clock.Now
+	t.attached--
+	t.detached++
+	t.unsettle()
+	return true
+}
+
+// Unmark clears a mark that is set. It reports whether that put the instance
+// back in play, and for how long it was away.
+func (t *Table) Unmark(id uint64, e *Entry, mark Flags) (away time.Duration, back bool) {
+	if e.Clear(mark); e.Has(Out) {
+		return 0, false
+	}
+	p, at := t.cellOf(e.Loc)
+	hadNote := e.Has(moving)
+	m := t.noteFor(id, e)
+	if hadNote {
+		// A note at the end of the list is beyond every pass under way.
+		old := *m
+		*m = move{}
+		m = t.newNote(id, e, p, at)
+		*m = old
+	}
+	t.vacate(p, at)
+	away = t.clock.Now - m.when
+	m.woken, m.when, m.frame = id, t.clock.Now, 0
+	if t.clock.Open {
+		m.frame = t.clock.Frame
+	}
+	t.attached++
+	t.detached--
+	t.unsettle()
+	return away, true
+}
+
+func (t *Table) rateOf(e *Entry) rate {
+	p, at := t.cellOf(e.Loc)
+	if e.Has(moving) && !e.Has(Leaving) {
+		return t.moves.Items[p.moves[at]].class.rate
+	}
+	return p.lane.class.rate
+}
+
+// Every returns the rate in force for an instance.
+func (t *Table) Every(e *Entry) int { return t.everyAt(t.rateOf(e)) }
+
+// Rates returns the rates that gameplay and lod have set; 0 where they have not.
+func (t *Table) Rates(e *Entry) (own, lod int) {
+	r := t.rateOf(e)
+	return r.own, r.lod
+}
+
+// SetRates replaces what Rates returns.
+func (t *Table) SetRates(id uint64, e *Entry, own, lod int) {
+	if own == t.every {
+		own = 0
+	}
+	if r := (rate{own, lod, e.Has(Adopted)}); r != t.rateOf(e) {
+		t.noteFor(id, e).class = t.classFor(r)
+		t.unsettle()
+	}
+}
+
+// Settle carries out the noted moves and closes the holes. No user code may
+// be running. It waits while a panic has left an instance half removed.
+func (t *Table) Settle() {
+	if t.Settled() || t.leaving > 0 {
+		return
+	}
+	t.values.Release(t.holes.Items)
+	for i := range t.moves.Items {
+		if m := &t.moves.Items[i]; m.id != 0 {
+			t.carryOut(m)
+			m.class = nil
+		}
+	}
+	for _, hole := range t.holes.Items {
+		t.fill(hole)
+	}
+	t.moves.Reset()
+	t.holes.Reset()
+	if len(t.classes) > 1 {
+		t.dropEmptyClasses()
+	}
+	t.changed()
+}
+
+// Settled reports whether the lanes are free of holes and nothing waits to move.
+func (t *Table) Settled() bool { return len(t.holes.Items)+len(t.moves.Items)+t.leaving == 0 }
+
+func (t *Table) carryOut(m *move) {
+	e := t.at(m.id)
+	e.Clear(moving)
+	from, at := t.cellOf(e.Loc)
+	var to Loc
+	switch {
+	case m.woken != 0:
+		to = t.enter(m.class.lightLane(), m.id, m.when-m.owed, t.clock.Open && m.frame == t.clock.Frame)
+	case e.Has(Out):
+		p, cell := t.push(&m.class.parked, m.id)
+		p.setLag(cell, makeLag(m.owed, false))
+		p.setLeft(cell, m.when)
+		to = p.first + Loc(cell)
+	case m.class == from.lane.class:
+		return
+	default:
+		since, fresh := t.clock.Now-t.owed(from, at), from.lagAt(at).fresh()
+		if m.class.every == from.lane.class.every {
+			// The period is the same, so the beat is kept.
+			to = t.enter(m.class.laneAt(from.lane.phase), m.id, since, fresh)
+			m.class.uneven = m.class.every
+		} else {
+			to = t.enter(m.class.lightLane(), m.id, since, fresh)
+		}
+	}
+	t.vacate(from, at)
+	t.holes.Push(e.Loc)
+	t.relocate(e, to)
+}
+
+func (t *Table) relocate(e *Entry, to Loc) {
+	t.values.Move(to, e.Loc)
+	e.Loc = to
+}
+
+// fill closes a hole with the last instance of its lane.
+func (t *Table) fill(hole Loc) {
+	p, at := t.cellOf(hole)
+	if p == nil || at >= len(p.ids) {
+		return
+	}
+	for l := p.lane; l.length > p.start+at; {
+		tail := l.tail
+		last := len(tail.ids) - 1
+		id := tail.ids[last]
+		if id != 0 {
+			p.ids[at] = id
+			p.setLag(at, tail.lagAt(last))
+			if l.phase == parkedPhase {
+				p.left[at] = tail.left[last]
+			}
+			t.relocate(t.at(id), hole)
+		}
+		if t.pop(l); id != 0 {
+			return
+		}
+	}
+}

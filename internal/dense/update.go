@@ -1,0 +1,154 @@
+package dense
+
+import "time"
+
+// pass records how far the update of a lane has got, so that the time owed is
+// right for an instance that leaves midway, or that a panic cuts off.
+type pass struct {
+	lane             *lane
+	end              int           // the lane's length when it began
+	step             time.Duration // what the lane was owed
+	runStart, runEnd int
+	runDT            time.Duration
+	reached          int // instances of the run that have had their call
+}
+
+// unpaid returns what the pass has yet to hand to the given position.
+func (s *pass) unpaid(position int) time.Duration {
+	switch {
+	case position < s.runStart+s.reached || position >= s.end:
+		return 0
+	case position < s.runEnd:
+		return s.runDT
+	default:
+		return s.step
+	}
+}
+
+// owed returns the attached time since the instance in a cell last updated.
+func (t *Table) owed(p *page, at int) time.Duration {
+	if !t.timed {
+		return 0
+	}
+	owed := t.clock.Now - p.lane.last + p.lagAt(at).owed()
+	if t.pass.lane == p.lane {
+		owed += t.pass.unpaid(p.start + at)
+	}
+	return owed
+}
+
+// Update updates the instances that are due on the clock's current frame.
+// No user code may be running.
+func (t *Table) Update() {
+	if t.ran == t.clock.Frame { // the table was made during this frame
+		return
+	}
+	t.Settle()
+	defer t.endPass()
+	for i := 0; i < len(t.classes); i++ { // an update may add a class
+		c := t.classes[i]
+		c.ran = t.clock.Frame
+		if phase := t.duePhase(c); phase < len(c.lanes) && c.lanes[phase].length > 0 {
+			t.updateLane(c.lanes[phase])
+		}
+	}
+	t.ran = t.clock.Frame
+	t.Settle()
+	for _, c := range t.classes {
+		if c.uneven > 0 && c.every > 1 && t.Settled() {
+			t.rebalance(c)
+		}
+	}
+}
+
+func (t *Table) updateLane(l *lane) {
+	t.pass = pass{lane: l, end: l.length, step: t.clock.Now - l.last}
+	l.last = t.clock.Now
+	for _, p := range l.pages {
+		n := min(len(p.ids), t.pass.end-p.start)
+		if n <= 0 {
+			break
+		}
+		if p.lagged {
+			t.updateLagged(p, n)
+		} else {
+			t.updateStretch(p, 0, n, t.pass.step)
+		}
+	}
+	t.pass.lane = nil
+}
+
+// updateLagged updates the first n cells of a page whose dt differs among them.
+func (t *Table) updateLagged(p *page, n int) {
+	for from, to := 0, 0; from < n; from = to {
+		same := p.lags[from]
+		for to < n && p.lags[to] == same {
+			to++
+		}
+		dt := t.pass.step + same.owed()
+		if !same.fresh() {
+			clear(p.lags[from:to])
+			t.updateStretch(p, from, to, dt)
+			continue
+		}
+		for at := from; at < to; at++ {
+			p.lags[at] = makeLag(dt, false)
+		}
+	}
+	for _, l := range p.lags[:len(p.ids)] {
+		if l != 0 {
+			return
+		}
+	}
+	p.lagged = false
+}
+
+// updateStretch updates cells that are owed the same time, in as few runs as
+// the holes that earlier runs made allow.
+func (t *Table) updateStretch(p *page, from, to int, dt time.Duration) {
+	s := &t.pass
+	s.runEnd, s.runDT = p.start+to, dt
+	for from < to {
+		ids := p.ids[from:to:to]
+		if !t.Settled() {
+			var skipped int
+			skipped, ids = FirstRun(ids)
+			if from += skipped; len(ids) == 0 {
+				break
+			}
+		}
+		if p.lane.class.rate.adopted {
+			ids = ids[:1:1]
+		}
+		s.runStart, s.reached = p.start+from, 0
+		t.values.Update(p.first+Loc(from), ids, dt.Seconds(), &s.reached)
+		from += len(ids)
+	}
+}
+
+// FirstRun returns the first stretch of ids that has no zero, and how many
+// zeros come before it.
+func FirstRun(ids []uint64) (skipped int, run []uint64) {
+	for skipped < len(ids) && ids[skipped] == 0 {
+		skipped++
+	}
+	end := skipped
+	for end < len(ids) && ids[end] != 0 {
+		end++
+	}
+	return skipped, ids[skipped:end:end]
+}
+
+// endPass has work only after a panic: those not reached keep their time.
+func (t *Table) endPass() {
+	l := t.pass.lane
+	if l == nil {
+		return
+	}
+	for _, p := range l.pages {
+		for at := range p.ids {
+			p.setLag(at, makeLag(p.lagAt(at).owed()+t.pass.unpaid(p.start+at), false))
+		}
+	}
+	t.pass.lane = nil
+}

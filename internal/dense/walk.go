@@ -1,0 +1,124 @@
+package dense
+
+import "github.com/herald-ec/herald/internal/fast"
+
+// Span is a part of a table as it stood when a pass began. Later arrivals lie
+// beyond every span.
+type Span struct {
+	lane   *lane // nil for the instances that wait in Table.moves
+	length int
+}
+
+// AppendSpans appends the spans that cover the instances now in play.
+func (t *Table) AppendSpans(spans []Span) []Span {
+	for _, c := range t.classes {
+		for _, l := range c.lanes {
+			if l.load > 0 {
+				spans = append(spans, Span{l, l.length})
+			}
+		}
+	}
+	if n := len(t.moves.Items); n > 0 {
+		spans = append(spans, Span{nil, n})
+	}
+	return spans
+}
+
+// Cursor walks spans, one contiguous run of values at a time.
+type Cursor struct {
+	// First is where the current run starts.
+	First Loc
+	// IDs is the current run. An instance that has left, even during the
+	// run, has ID 0.
+	IDs []uint64
+
+	table *Table
+	spans []Span
+	page  int // in the current span
+	done  int // cells of the current span
+}
+
+// Walk returns a cursor before the first run of spans.
+func (t *Table) Walk(spans []Span) Cursor { return Cursor{table: t, spans: spans} }
+
+// Next moves to the next run, and reports whether there is one.
+func (c *Cursor) Next() bool {
+	for len(c.spans) > 0 {
+		switch span := c.spans[0]; {
+		case c.done == span.length:
+			c.spans, c.page, c.done = c.spans[1:], 0, 0
+		case span.lane != nil:
+			c.nextInLane(span)
+			return true
+		default:
+			m := &c.table.moves.Items[c.done]
+			if c.done++; m.woken != 0 {
+				c.First, c.IDs = c.table.at(m.id).Loc, fast.One(&m.woken)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *Cursor) nextInLane(span Span) {
+	p := span.lane.pages[c.page]
+	from, to := c.done-p.start, min(cap(p.ids), span.length-p.start)
+	if span.lane.class.rate.adopted {
+		to = from + 1
+	}
+	c.First, c.IDs = p.first+Loc(from), p.ids[from:to:to]
+	if c.done = p.start + to; to == cap(p.ids) {
+		c.page++
+	}
+}
+
+// IDsFrom returns the IDs of the values that lie side by side from e on. It
+// is empty if the instance is not in a lane.
+func (t *Table) IDsFrom(e *Entry) []uint64 {
+	p, at := t.cellOf(e.Loc)
+	switch {
+	case p.ids[at] == 0:
+		return nil
+	case e.Has(Adopted):
+		return p.ids[at : at+1]
+	default:
+		return p.ids[at:]
+	}
+}
+
+// AppendIDs appends the ID of every instance, in play or not, in store order.
+func (t *Table) AppendIDs(ids []uint64) []uint64 {
+	appendLane := func(l *lane) {
+		for _, p := range l.pages {
+			for _, id := range p.ids {
+				if id != 0 {
+					ids = append(ids, id)
+				}
+			}
+		}
+	}
+	for _, c := range t.classes {
+		for _, l := range c.lanes {
+			appendLane(l)
+		}
+		appendLane(&c.parked)
+	}
+	for _, m := range t.moves.Items {
+		if m.id != 0 && len(t.IDsFrom(t.at(m.id))) == 0 {
+			ids = append(ids, m.id)
+		}
+	}
+	return ids
+}
+
+// Due returns the number of instances in the lanes of the clock's current frame.
+func (t *Table) Due() int {
+	due := 0
+	for _, c := range t.classes {
+		if phase := t.duePhase(c); t.timed && phase < len(c.lanes) {
+			due += c.lanes[phase].load
+		}
+	}
+	return due
+}

@@ -1,0 +1,88 @@
+// Package fast holds every use of unsafe in Herald. Each one replaces a map
+// lookup, a copy or an allocation on a path that runs once per component or
+// per message.
+package fast
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// words is how the runtime lays out a value of type any.
+type words struct {
+	typ, data unsafe.Pointer
+}
+
+// TypeKey returns a number that identifies the dynamic type of v, or 0 for nil.
+func TypeKey(v any) uintptr {
+	return uintptr((*words)(unsafe.Pointer(&v)).typ)
+}
+
+// Head returns the first field of *outer, which must have type H.
+func Head[H, O any](outer *O) *H {
+	return (*H)(unsafe.Pointer(outer))
+}
+
+// One returns a slice whose only element is *p itself.
+func One[T any](p *T) []T {
+	return unsafe.Slice(p, 1)
+}
+
+// Retype returns s as a slice of another 64-bit type, sharing its memory.
+func Retype[To ~uint64](s []uint64) []To {
+	return *(*[]To)(unsafe.Pointer(&s))
+}
+
+const boxChunkBytes = 8 << 10
+
+// Boxer turns values into interfaces with one allocation per chunk of them.
+// A chunk is never reused, so a boxed value never changes.
+type Boxer[M any] struct {
+	typ   unsafe.Pointer // nil when M gains nothing from a chunk
+	chunk []M
+	used  int
+}
+
+// NewBoxer returns a Boxer for M.
+func NewBoxer[M any]() *Boxer[M] {
+	t := reflect.TypeFor[M]()
+	// A value with pointers would keep what its neighbours point to alive.
+	if t.Size() == 0 || t.Size() > boxChunkBytes/8 || HasPointers(t) {
+		return &Boxer[M]{}
+	}
+	var zero M
+	boxed := any(zero)
+	return &Boxer[M]{typ: (*words)(unsafe.Pointer(&boxed)).typ}
+}
+
+// Box returns m as an interface value.
+func (b *Boxer[M]) Box(m M) (boxed any) {
+	if b.typ == nil {
+		return m
+	}
+	if b.used == len(b.chunk) {
+		b.chunk, b.used = make([]M, boxChunkBytes/max(unsafe.Sizeof(m), 1)), 0
+	}
+	p := &b.chunk[b.used]
+	b.used++
+	*p = m
+	*(*words)(unsafe.Pointer(&boxed)) = words{b.typ, unsafe.Pointer(p)}
+	return boxed
+}
+
+// HasPointers reports whether a value of type t can keep other memory alive.
+func HasPointers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return HasPointers(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if HasPointers(field.Type) {
+				return true
+			}
+		}
+		return false
+	default:
+		return t.Kind() > reflect.Complex128
+	}
+}

@@ -1,0 +1,65 @@
+// Package spare keeps buffers that are likely to be needed again, and lets the
+// collector have them when they are not. Memory so follows the live count
+// without a burst paying for fresh buffers on every frame.
+package spare
+
+import "sync"
+
+// Pool holds spare values until the collector takes them. The zero Pool is empty.
+type Pool[T any] struct {
+	// A pointer, because the runtime remembers every sync.Pool in use and
+	// would keep the struct around it alive.
+	pool *sync.Pool
+}
+
+// Get returns a spare value, or nil.
+func (p *Pool[T]) Get() *T {
+	if p.pool == nil {
+		return nil
+	}
+	v, _ := p.pool.Get().(*T)
+	return v
+}
+
+// Put offers v for reuse.
+func (p *Pool[T]) Put(v *T) {
+	if p.pool == nil {
+		p.pool = new(sync.Pool)
+	}
+	p.pool.Put(v)
+}
+
+// listKept is the capacity that an emptied List holds on to.
+const listKept = 1024
+
+// List is a work list that is filled and emptied again and again.
+type List[T any] struct {
+	Items []T
+	large Pool[[]T]
+}
+
+// Push appends v.
+func (l *List[T]) Push(v T) {
+	if len(l.Items) == cap(l.Items) {
+		l.grow()
+	}
+	l.Items = append(l.Items, v)
+}
+
+func (l *List[T]) grow() {
+	if old := l.large.Get(); old != nil && cap(*old) > len(l.Items) {
+		l.Items = append(*old, l.Items...)
+		return
+	}
+	l.Items = append(make([]T, 0, max(8, 2*len(l.Items))), l.Items...)
+}
+
+// Reset empties the list. It does not clear the items.
+func (l *List[T]) Reset() {
+	l.Items = l.Items[:0]
+	if cap(l.Items) > listKept {
+		large := l.Items
+		l.Items = nil
+		l.large.Put(&large)
+	}
+}
