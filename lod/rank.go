@@ -1,0 +1,225 @@
+package lod
+
+import (
+	"math"
+	"slices"
+
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// mover is a member that may change level in this frame.
+type mover = seat
+
+// move is a change of level whose rules have yet to be applied.
+type move struct {
+	id   uint64
+	from int
+}
+
+// measure is the update of the membership component, so the world spreads it
+// over Config.Every frames.
+func (g *Group) measure(m *member, self entity.Entity, _ float64) {
+	if !m.Ranked {
+		return
+	}
+	id := uint64(self.ID())
+	m.Cost = g.cost(m, self)
+	g.reseat(id, m)
+	if g.nearestAllowed(m) != m.Level {
+		g.movers = append(g.movers, mover{id, m.Cost})
+	}
+}
+
+func (g *Group) cost(m *member, e entity.Entity) float64 {
+	if m.AwakeUntil > 0 && g.world.Now() < m.AwakeUntil {
+		return awakeCost
+	}
+	if cost := g.config.Distance(e); !math.IsNaN(cost) {
+		return cost
+	}
+	return math.Inf(1)
+}
+
+// nearestAllowed returns the level that m's cost alone would give it.
+func (g *Group) nearestAllowed(m *member) int {
+	levels := g.config.Levels
+	for i := range len(levels) - 1 {
+		within := levels[i].Within
+		if m.Ranked && i >= m.Level {
+			if within += math.Abs(within) * g.config.Margin; math.IsNaN(within) {
+				within = levels[i].Within // an infinity with no margin
+			}
+		}
+		if m.Cost <= within && !math.IsInf(m.Cost, 1) {
+			return i
+		}
+	}
+	return len(levels) - 1
+}
+
+// bestOpen returns the first level from start on in which m can have a place.
+func (g *Group) bestOpen(m *member, start int) int {
+	for level := start; ; level++ {
+		if m.Ranked && level == m.Level || !g.full(level) || m.Cost < g.seats[level].worst().cost {
+			return level
+		}
+	}
+}
+
+func (g *Group) full(level int) bool {
+	return g.seats[level] != nil && g.counts[level] >= g.config.Levels[level].Max
+}
+
+// rank moves the members that were measured in this frame, nearest first, so
+// that no place is given and then taken away again.
+func (g *Group) rank() {
+	for i := range g.movers {
+		if m := g.member(g.movers[i].id); m != nil && !m.Ranked {
+			m.Cost = g.cost(m, g.world.Entity(entity.ID(g.movers[i].id)))
+			g.movers[i].cost = m.Cost
+		}
+	}
+	budget := g.config.MaxChanges
+	if budget == 0 {
+		budget = math.MaxInt
+	}
+	// A move may free a place for a member that was passed over.
+	for waiting := g.movers; len(waiting) > 0; {
+		able := g.partitionAble(waiting)
+		if able == 0 {
+			break
+		}
+		slices.SortFunc(waiting[:able], mover.compare)
+		for _, each := range waiting[:able] {
+			budget -= g.place(each.id, budget)
+		}
+		waiting = waiting[able:]
+	}
+	if g.movers = g.movers[:0]; cap(g.movers) > buffersKept {
+		g.movers = nil
+	}
+	g.applyMoves()
+}
+
+// buffersKept bounds the work lists that outlive a frame.
+const buffersKept = 1 << 15
+
+// partitionAble moves the movers that can change level now to the front, and
+// counts them. It spares the sort those that only queue for a full level.
+func (g *Group) partitionAble(movers []mover) (able int) {
+	for i, each := range movers {
+		if m := g.member(each.id); m != nil && (!m.Ranked || g.bestOpen(m, g.nearestAllowed(m)) != m.Level) {
+			movers[able], movers[i] = movers[i], movers[able]
+			able++
+		}
+	}
+	return able
+}
+
+// place gives a member its best level if the budget allows, and returns what it spent.
+func (g *Group) place(id uint64, budget int) (spent int) {
+	m := g.member(id)
+	level := g.bestOpen(m, g.nearestAllowed(m))
+	if !m.Ranked {
+		g.promote(id, m, level)
+		return 0
+	}
+	if level == m.Level {
+		return 0
+	}
+	// Each full level on the way down may lose a member too. A swap that is
+	// bigger than the whole cap must still happen, or it would wait for ever.
+	spent = 1
+	for below := level; g.full(level) && below < len(g.counts); below++ {
+		if g.full(below) && below != m.Level {
+			spent++
+		}
+	}
+	if spent > budget && budget != g.config.MaxChanges {
+		return 0
+	}
+	g.promote(id, m, level)
+	return spent
+}
+
+// promote puts a member at a level, and spills the farthest there if it is full.
+func (g *Group) promote(id uint64, m *member, level int) {
+	for {
+		if !m.moving {
+			m.moving, g.moved = true, append(g.moved, move{id, m.Level})
+		}
+		g.leave(id, m)
+		if !g.full(level) {
+			g.enter(id, m, level, false)
+			return
+		}
+		spilledID := g.seats[level].worst().id
+		spilled := g.kind.Store.Value(g.kind.Table.Find(spilledID).Loc).(*member)
+		next := g.bestOpen(spilled, max(level+1, g.nearestAllowed(spilled)))
+		g.leave(spilledID, spilled)
+		g.enter(id, m, level, false)
+		id, m, level = spilledID, spilled, next
+	}
+}
+
+func (g *Group) enter(id uint64, m *member, level int, incumbent bool) {
+	m.Level, m.Ranked = level, true
+	g.counts[level]++
+	if incumbent {
+		g.reseat(id, m)
+	} else if s := g.seats[level]; s != nil {
+		s.set(id, m.Cost)
+	}
+}
+
+func (g *Group) leave(id uint64, m *member) {
+	if !m.Ranked {
+		return
+	}
+	m.Ranked = false
+	g.counts[m.Level]--
+	if s := g.seats[m.Level]; s != nil {
+		s.remove(id)
+	}
+}
+
+// reseat records the cost of an incumbent, less its margin.
+func (g *Group) reseat(id uint64, m *member) {
+	if s := g.seats[m.Level]; s != nil {
+		if m.Cost < 0 {
+			s.set(id, m.Cost*(1+g.config.Margin))
+		} else {
+			s.set(id, m.Cost/(1+g.config.Margin))
+		}
+	}
+}
+
+// applyMoves applies the rules of the new levels. Handlers run from here, and
+// may wake other members, so each move is taken off the list first.
+func (g *Group) applyMoves() {
+	for g.applied < len(g.moved) {
+		each := g.moved[g.applied]
+		g.applied++
+		m := g.member(each.id)
+		if m == nil || !m.moving {
+			continue
+		}
+		m.moving = false
+		g.reseat(each.id, m)
+		if changed := (Changed{each.from, m.Level}); changed.From != changed.To && g.takesChanged(each.id) {
+			g.world.Entity(entity.ID(each.id)).PostMessage(entity.ID(each.id), entity.Pack(g.world, changed))
+		}
+		g.applyRules(each.id)
+	}
+	if g.moved, g.applied = g.moved[:0], 0; cap(g.moved) > buffersKept {
+		g.moved = nil
+	}
+}
+
+// takesChanged keeps a Changed that nobody wants from showing up as a dead letter.
+func (g *Group) takesChanged(id uint64) bool {
+	t := g.core.MessageTypeOf(Changed{})
+	return g.core.Host.Heard(t) || slices.ContainsFunc(g.core.Shapes.Of(g.core.Slots.Find(id)).Handlers,
+		func(k *seam.Kind) bool { return t.Modes[k.Index] != seam.Ignores })
+}

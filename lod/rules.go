@@ -1,0 +1,62 @@
+package lod
+
+import (
+	"slices"
+
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// ruledKind is a component type with its rule at each level.
+type ruledKind struct {
+	kind    *seam.Kind
+	byLevel []Rule
+}
+
+func (g *Group) compileRules() {
+	for i, level := range g.config.Levels {
+		for _, rule := range level.Rules {
+			kind := seam.TypeRef(rule.typ).Source().Kind(g.core, true)
+			if g.rulesFor(kind) == nil {
+				g.ruled = append(g.ruled, ruledKind{kind, make([]Rule, len(g.config.Levels))})
+				// A component that is added to a member later follows the rules too.
+				kind.OnAdd.Add(func(id uint64) {
+					if m := g.member(id); m != nil && m.Ranked {
+						g.applyRule(kind, id)
+					}
+				})
+			}
+			g.rulesFor(kind)[i] = rule
+		}
+	}
+}
+
+func (g *Group) rulesFor(kind *seam.Kind) []Rule {
+	if i := slices.IndexFunc(g.ruled, func(r ruledKind) bool { return r.kind == kind }); i >= 0 {
+		return g.ruled[i].byLevel
+	}
+	return nil
+}
+
+func (g *Group) applyRules(id uint64) {
+	for _, r := range g.ruled {
+		g.applyRule(r.kind, id)
+	}
+}
+
+// applyRule brings one component in line with all the groups that its entity is in.
+func (g *Group) applyRule(kind *seam.Kind, id uint64) {
+	entry := kind.Table.Find(id)
+	if entry == nil || entry.Has(dense.Leaving) {
+		return
+	}
+	detach, every := false, 0
+	for _, each := range g.all.groups {
+		if rules, m := each.rulesFor(kind), each.member(id); rules != nil && m != nil && m.Ranked {
+			detach, every = detach || rules[m.Level].detach, max(every, rules[m.Level].every)
+		}
+	}
+	own, _ := kind.Table.Rates(entry)
+	kind.Table.SetRates(id, entry, own, every)
+	g.core.Host.SetMark(kind, id, dense.Culled, detach)
+}
