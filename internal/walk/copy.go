@@ -1,0 +1,159 @@
+package walk
+
+import (
+	"reflect"
+	"sync"
+
+	"github.com/herald-ec/herald/entity"
+)
+
+var (
+	idType     = reflect.TypeFor[entity.ID]()
+	entityType = reflect.TypeFor[entity.Entity]()
+	timerType  = reflect.TypeFor[entity.Timer]()
+)
+
+// Remap says what references become. A nil function leaves them as they are.
+type Remap struct {
+	ID    func(entity.ID) entity.ID
+	Timer func(entity.Timer) entity.Timer
+	// World, if set, becomes the world of every entity.Entity that has one.
+	World *entity.World
+}
+
+// Unshare gives v, which must be settable, its own copy of every slice, map,
+// pointer and interface value that its fields reach. Hidden and skipped fields
+// stay as they are. Pointers that were equal stay equal, so cycles are safe.
+func Unshare(v reflect.Value) { Remap{}.Apply(v) }
+
+// Apply is [Unshare] that also rewrites the references in v, map keys included.
+func (r Remap) Apply(v reflect.Value) {
+	c := copier{Remap: r}
+	c.visit(v)
+}
+
+// Flat reports whether values of t hold no reference and nothing to share, so
+// that an assignment is a deep copy.
+func Flat(t reflect.Type) bool {
+	if flat, ok := flatTypes.Load(t); ok {
+		return flat.(bool)
+	}
+	flat := t != idType && t != entityType && t != timerType
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface:
+		flat = false
+	case reflect.Array:
+		flat = Flat(t.Elem())
+	case reflect.Struct:
+		for _, f := range StructOf(t).Fields {
+			flat = flat && Flat(f.Type)
+		}
+	}
+	flatTypes.Store(t, flat)
+	return flat
+}
+
+var flatTypes sync.Map
+
+type copier struct {
+	Remap
+	copies map[visited]reflect.Value
+}
+
+type visited struct {
+	typ     reflect.Type
+	address uintptr
+	length  int
+}
+
+func (c *copier) visit(v reflect.Value) {
+	t := v.Type()
+	switch {
+	case Flat(t):
+	case t == idType || t == timerType || t == entityType:
+		c.rewrite(v.Addr().Interface())
+	case t.Kind() == reflect.Struct:
+		for _, f := range StructOf(t).Fields {
+			c.visit(v.FieldByIndex(f.Index))
+		}
+	case t.Kind() == reflect.Array:
+		c.visitElements(v)
+	case v.IsNil():
+	case t.Kind() == reflect.Interface:
+		v.Set(c.copyOf(v.Elem()))
+	default:
+		c.replace(v)
+	}
+}
+
+func (c *copier) rewrite(reference any) {
+	switch p := reference.(type) {
+	case *entity.ID:
+		if c.ID != nil && *p != 0 {
+			*p = c.ID(*p)
+		}
+	case *entity.Timer:
+		if c.Timer != nil && *p != 0 {
+			*p = c.Timer(*p)
+		}
+	case *entity.Entity:
+		if id, w := p.ID(), p.World(); w != nil {
+			if c.rewrite(&id); c.World != nil {
+				w = c.World
+			}
+			*p = w.Entity(id)
+		}
+	}
+}
+
+func (c *copier) visitElements(v reflect.Value) {
+	for i := range v.Len() {
+		c.visit(v.Index(i))
+	}
+}
+
+func (c *copier) copyOf(v reflect.Value) reflect.Value {
+	dup := reflect.New(v.Type()).Elem()
+	dup.Set(v)
+	c.visit(dup)
+	return dup
+}
+
+// replace puts a copy in place of a pointer, slice or map that is not nil.
+func (c *copier) replace(v reflect.Value) {
+	t := v.Type()
+	key := visited{typ: t, address: v.Pointer()}
+	if t.Kind() == reflect.Slice {
+		key.length = v.Len()
+	}
+	if dup, ok := c.copies[key]; ok {
+		v.Set(dup)
+		return
+	}
+	remember := func(dup reflect.Value) reflect.Value {
+		if c.copies == nil {
+			c.copies = map[visited]reflect.Value{}
+		}
+		c.copies[key] = dup
+		return dup
+	}
+	switch t.Kind() {
+	case reflect.Pointer:
+		dup := remember(reflect.New(t.Elem()).Convert(t))
+		dup.Elem().Set(v.Elem())
+		c.visit(dup.Elem())
+		v.Set(dup)
+	case reflect.Slice:
+		dup := reflect.MakeSlice(t, v.Len(), v.Len())
+		if reflect.Copy(dup, v); !Flat(t.Elem()) {
+			c.visitElements(remember(dup))
+		}
+		v.Set(dup)
+	default:
+		dup := remember(reflect.MakeMapWithSize(t, v.Len()))
+		for k, value := range v.Seq2() {
+			dup.SetMapIndex(c.copyOf(k), c.copyOf(value))
+		}
+		v.Set(dup)
+	}
+}
