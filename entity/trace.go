@@ -2,53 +2,81 @@ package entity
 
 import (
 	"fmt"
-	"runtime"
-	"strings"
+	"iter"
+	"slices"
 	"time"
 
+	"github.com/herald-ec/herald/internal/callsite"
+	"github.com/herald-ec/herald/internal/seam"
 	"github.com/herald-ec/herald/message"
 )
 
-// Trace is a bounded record of a world's latest messages and what caused each.
-// Like its world, it belongs to one goroutine at a time.
+// Trace is a bounded record of a world's latest messages, what caused each,
+// and how long each update took. Start one with [World.StartTrace]. Like its
+// world, it belongs to one goroutine at a time.
 type Trace struct {
 	world   *World
-	first   uint64 // the number of its first record
-	records ring[Record]
+	sites   *callsite.Finder
+	latest  ring[*traced]
 	timings ring[Timing]
+	// open holds the records that a letter can still add to: those in latest,
+	// and those that wait in a timer or with a detached component.
+	open   map[uint64]*traced
+	timers map[Timer]*traced
 }
 
 // Record is what happened to one message.
 type Record struct {
 	// Number counts from 1 in order of posting, and is unique in the world.
 	Number uint64
-	// Frame is the frame during or after which it was posted.
-	Frame uint64
+	// Frame is the frame during or after which it was posted. Arrived is the
+	// one in which it was last delivered, or became a dead letter.
+	Frame, Arrived uint64
 	Envelope
+	// ToName is the name that the target had when the message was posted.
+	ToName string
+	// Message is the message itself, so a pointer shows later changes.
 	Message message.Message
 	// Type is the name of the message's type.
 	Type string
-	// Poster is the component type that posted it, or "host", "inbox",
-	// "listener", "dead-letter hook" or "system" and a name.
-	Poster string
-	// Site is the file:line of the call that posted it.
+	// Poster is the code that posted it. For a lifecycle message, that is the
+	// code that destroyed, removed, detached or attached the component.
+	Poster Actor
+	// Site is the file:line of that call, or "" if the world made it.
 	Site string
-	// Cause is the Number of the message that Poster was handling. It is 0
-	// if Poster was updating, or is the host.
+	// Cause is the Number of the message that Poster was handling. It is 0 if
+	// there was none, or if that was posted before the trace began.
 	Cause uint64
-	// Receipts lists who met the message, in order. A broadcast keeps only
-	// the first few, and counts the rest in MoreReceipts.
-	Receipts     []Receipt
-	MoreReceipts int
+	// Updating is set if Poster was in its update, or is a system.
+	Updating bool
+	// Cancelled is set if it is a timer that was cancelled.
+	Cancelled bool
 	// Dead is why it was a dead letter, or 0.
 	Dead Reason
+	// Receipts lists who met the message, in order. Past the first 32 it
+	// lists only the first of each component type and the next few that
+	// replaced or consumed it; MoreReceipts counts the others.
+	Receipts     []Receipt
+	MoreReceipts int
+
+	causes *lineage
+}
+
+// Actor is a piece of code that posts or gets messages.
+type Actor struct {
+	// Code is the name of a component type, or "host", "inbox", "listener",
+	// "dead-letter hook", "world", or "system " and a name.
+	Code string
+	// Entity is the entity that it ran for, or 0 if there is none or the
+	// world cannot tell. Name is what that entity was called then.
+	Entity ID
+	Name   string
 }
 
 // Receipt is what one component or listener did with a message.
 type Receipt struct {
-	Entity    ID // 0 for a listener
-	Component string
-	Action    Action
+	Actor  Actor
+	Action Action
 	// Replacement is the new message, for ActionReplaced.
 	Replacement message.Message
 }
@@ -65,7 +93,8 @@ const (
 	ActionMissed   Action = "missed" // it was detached
 )
 
-// Timing is how long one component type or system took to update.
+// Timing is how long one component type or system took to update in one frame.
+// It includes what that sent, and not the delivery of what it posted.
 type Timing struct {
 	Frame    uint64
 	Name     string
@@ -74,16 +103,23 @@ type Timing struct {
 	Duration time.Duration
 }
 
-const maxReceipts = 32
+// Log is a list of records, oldest first. Print it, or draw it with [Log.Mermaid].
+type Log []Record
 
-// StartTrace starts to record, and keeps the latest capacity messages and as
-// many timings. It replaces a trace that is running. Tracing makes each message
-// many times slower, and changes nothing else. It panics if capacity is not positive.
+// StartTrace starts to record, in place of any trace that is running. The trace
+// keeps the latest capacity messages and as many timings. Beyond those it keeps
+// the record of each pending timer and held message, and the nearest causes of
+// all of them. Tracing makes each message many times slower, and changes
+// nothing else. It panics if capacity is not positive.
 func (w *World) StartTrace(capacity int) *Trace {
 	if capacity <= 0 {
 		panic(fmt.Sprintf("entity: StartTrace(%d): the capacity is not positive; pass the number of messages to keep", capacity))
 	}
-	w.trace = &Trace{world: w, first: w.traced + 1, records: ring[Record]{size: capacity}, timings: ring[Timing]{size: capacity}}
+	w.trace = &Trace{
+		world: w, sites: seam.Extension[callsite.Finder](&w.core),
+		latest: ring[*traced]{size: capacity}, timings: ring[Timing]{size: capacity},
+		open: map[uint64]*traced{}, timers: map[Timer]*traced{},
+	}
 	return w.trace
 }
 
@@ -93,109 +129,61 @@ func (w *World) StopTrace() { w.trace = nil }
 // Trace returns the trace that is running, or nil.
 func (w *World) Trace() *Trace { return w.trace }
 
-// Records returns the messages that the trace holds, oldest first.
-func (t *Trace) Records() []Record { return t.records.list() }
-
-// Timings returns the timings that the trace holds, oldest first.
-func (t *Trace) Timings() []Timing { return t.timings.list() }
-
-func (t *Trace) find(number uint64) *Record {
-	if number < t.first {
-		return nil
-	}
-	return t.records.at(number - t.first)
-}
-
-func (t *Trace) posted(l *letter) uint64 {
-	w := t.world
-	w.traced++
-	t.records.push(Record{
-		Number: w.traced, Frame: w.Frame(), Envelope: l.envelope(), Message: l.msg,
-		Type: w.core.Messages.All[l.kind].Name, Poster: w.actorName(w.cur.actor),
-		Site: callSite(), Cause: w.cur.trace,
-	})
-	return w.traced
-}
-
-func (t *Trace) received(number uint64, id ID, component string, action Action) {
-	if r := t.find(number); r != nil {
-		r.add(Receipt{Entity: id, Component: component, Action: action})
-	}
-}
-
-func (r *Record) add(receipt Receipt) {
-	if len(r.Receipts) < maxReceipts {
-		r.Receipts = append(r.Receipts, receipt)
-	} else {
-		r.MoreReceipts++
-	}
-}
-
-func (t *Trace) judged(number uint64, id ID, component string, replacement message.Message) {
-	r := t.find(number)
-	if r == nil || len(r.Receipts) == 0 {
-		return
-	}
-	if last := &r.Receipts[len(r.Receipts)-1]; last.Entity == id && last.Component == component {
-		if last.Action, last.Replacement = ActionReplaced, replacement; replacement == nil {
-			last.Action = ActionConsumed
+// Latest yields the messages that the trace holds, newest first. A timer or a
+// held message counts as new again when it is delivered.
+func (t *Trace) Latest() iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		for place, r := range t.latest.backward() {
+			if r.place == place && !yield(r.with(r.causes)) {
+				return
+			}
 		}
 	}
 }
 
-func (t *Trace) died(number uint64, reason Reason) {
-	if r := t.find(number); r != nil {
-		r.Dead = reason
-	}
-}
-
-func (t *Trace) timeStep(s step) {
-	start := time.Now()
-	s.run(t.world)
-	t.timings.push(Timing{t.world.Frame(), s.name(), s.system != nil, start, time.Since(start)})
-}
-
-// callSite returns the nearest caller outside the core packages.
-func callSite() string {
-	const module = "github.com/herald-ec/herald/"
-	var pcs [16]uintptr
-	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs[:])])
-	for more := true; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		rest, ours := strings.CutPrefix(frame.Function, module)
-		if !ours || !strings.HasPrefix(rest, "entity.") && !strings.HasPrefix(rest, "component.") && !strings.HasPrefix(rest, "internal/") {
-			return fmt.Sprintf("%s:%d", frame.File, frame.Line)
+// Chain returns the causes of r, the first cause first, and then r. It follows
+// timers and held mail. Where the causes are older than the trace's latest
+// messages, it still has the nearest 16; the Cause of its first record says
+// whether there were more.
+func (t *Trace) Chain(r Record) Log {
+	chain := Log{r}
+	for l := r.causes; l != nil; {
+		chain = append(chain, l.record.with(l.next))
+		if cause := t.open[l.record.Cause]; l.next == nil && cause != nil {
+			l = &lineage{record: cause.Record, next: cause.causes}
+		} else {
+			l = l.next
 		}
 	}
-	return ""
+	slices.Reverse(chain)
+	return chain
 }
 
-// ring keeps the latest size items.
-type ring[T any] struct {
-	size   int
-	items  []T
-	pushed uint64
-}
-
-func (r *ring[T]) push(item T) {
-	if len(r.items) < r.size {
-		r.items = append(r.items, item)
-	} else {
-		r.items[r.pushed%uint64(r.size)] = item
+// Frame returns the messages that were posted or delivered in one frame, as far
+// as the trace holds them. What the host posts between frames belongs to the
+// frame that delivers it.
+func (t *Trace) Frame(frame uint64) Log {
+	var log Log
+	for r := range t.Latest() {
+		if r.arrived() && r.Arrived == frame || r.Frame == frame && (!r.arrived() || !r.External) {
+			log = append(log, r)
+		}
 	}
-	r.pushed++
+	slices.Reverse(log)
+	return log
 }
 
-// at returns the nth item ever pushed, or nil if the ring does not hold it.
-func (r *ring[T]) at(n uint64) *T {
-	if n >= r.pushed || r.pushed-n > uint64(len(r.items)) {
-		return nil
+// Timings yields the timings that the trace holds, newest first.
+func (t *Trace) Timings() iter.Seq[Timing] {
+	return func(yield func(Timing) bool) {
+		for _, timing := range t.timings.backward() {
+			if !yield(timing) {
+				return
+			}
+		}
 	}
-	return &r.items[n%uint64(r.size)]
 }
 
-func (r *ring[T]) list() []T {
-	oldest := r.pushed % uint64(max(len(r.items), 1))
-	return append(append([]T(nil), r.items[oldest:]...), r.items[:oldest]...)
+func (r *Record) arrived() bool {
+	return len(r.Receipts) > 0 || r.Dead != 0 || r.Route == RouteLifecycle
 }

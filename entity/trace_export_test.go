@@ -1,0 +1,90 @@
+package entity_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/herald-ec/herald/component"
+	"github.com/herald-ec/herald/entity"
+)
+
+func TestMermaidOfAFrame(t *testing.T) {
+	r := newTraceRig(t, 100)
+	ear := traceOn[traceHit](r, "Ear", nil)
+	clock := r.spawn("", traceOn(r, "Clock", func(self entity.Entity, _ traceTick) {
+		self.Broadcast(traceHit{1})
+		self.SendMessage(0, traceHum{})
+	}))
+	r.spawn("", ear)
+	r.spawn("", ear)
+	r.run(1)
+	r.PostAfter(0, clock.ID(), traceTick{})
+	r.run(1)
+	assert.Equal(t, `sequenceDiagram
+    participant p1 as host
+    participant p2 as Clock on 0v1
+    participant p3 as every Ear
+    participant p4 as nobody
+    Note over p1: frame 2
+    p1-->>p2: traceTick{N: 0} (timer set in frame 1)
+    p2-->>p3: traceHit{Amount: 1}
+    p2-xp4: traceHum
+    Note over p4: dead letter: no such entity
+`, r.trace.Frame(2).Mermaid())
+}
+
+func TestNamesStayTextInEveryExport(t *testing.T) {
+	r := newTraceRig(t, 100)
+	e := r.spawn("a;\nend <b>#`", traceOn[string](r, "Ear\n%%", nil))
+	r.SendMessage(e.ID(), "x;\ny")
+	chain := r.trace.Chain(r.last("string"))
+	assert.Equal(t, `sequenceDiagram
+    participant p1 as host
+    participant p2 as Ear #37;#37; on 0v1 "a#59;#92;nend #60;b#62;#35;#96;"
+    Note over p1: frame 0
+    p1->>p2: string("x#59;#92;ny")
+`, chain.Mermaid())
+	assert.Equal(t, 3, strings.Count(chain.String(), "\n"))
+}
+
+func TestChromeTraceNestsUpdatesInFrames(t *testing.T) {
+	r := newTraceRig(t, 100)
+	read := func() (events []struct {
+		Name, Cat, Ph string
+		TS, Dur       float64
+	}) {
+		var file bytes.Buffer
+		require.NoError(t, r.trace.WriteChrome(&file))
+		require.NoError(t, json.Unmarshal(file.Bytes(), &struct{ TraceEvents any }{&events}))
+		return events
+	}
+	assert.Empty(t, read())
+
+	r.spawn("", component.Define[int](r.World, `"Mover"`, component.WithUpdate(func(*int, entity.Entity, float64) {})))
+	r.AddSystem(entity.System{Name: "physics", Run: func(*entity.World, float64) {}})
+	r.run(2)
+	events := read()
+	var names []string
+	for i, e := range events {
+		names = append(names, e.Ph+" "+e.Cat+" "+e.Name)
+		frame := events[i/3*3]
+		assert.GreaterOrEqual(t, e.TS, frame.TS)
+		assert.LessOrEqual(t, e.TS+e.Dur, frame.TS+frame.Dur+1e-6)
+	}
+	assert.Equal(t, []string{
+		"X frame frame 1", `X component "Mover"`, "X system physics",
+		"X frame frame 2", `X component "Mover"`, "X system physics",
+	}, names)
+
+	in, out := io.Pipe()
+	full := errors.New("disk full")
+	require.NoError(t, in.CloseWithError(full))
+	assert.ErrorIs(t, r.trace.WriteChrome(out), full)
+}

@@ -1,0 +1,182 @@
+// Package browsertest drives a page in headless Chromium, for tests.
+package browsertest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/require"
+)
+
+// requireVar, set to 1, turns the skip for want of a browser into a failure.
+const requireVar = "HERALD_REQUIRE_BROWSER"
+
+// patience bounds each step. It is generous, because a passing step never waits for it.
+const patience = 20 * time.Second
+
+// Page is a tab in a browser of its own. Its methods end the test on an error.
+type Page struct {
+	t   testing.TB
+	ctx context.Context
+
+	mu       sync.Mutex
+	problems []string
+}
+
+// Open starts a browser with a fresh profile, and loads url. The browser ends
+// with the test, which fails if the page threw an exception or opened an alert.
+// Without a browser on PATH it skips the test, or fails it if
+// HERALD_REQUIRE_BROWSER is 1.
+func Open(t testing.TB, url string) *Page {
+	t.Helper()
+	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(),
+		chromedp.ExecPath(find(t)), chromedp.WindowSize(1280, 800),
+		chromedp.Flag("headless", true), chromedp.Flag("disable-gpu", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("no-first-run", true), chromedp.Flag("disable-background-networking", true),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // as root, Chromium does not start with its sandbox
+	ctx, stop := chromedp.NewContext(allocator)
+	p := &Page{t: t, ctx: ctx}
+	t.Cleanup(func() {
+		stop()
+		stopAllocator()
+		for _, problem := range p.seen() {
+			t.Error(problem)
+		}
+	})
+	require.NoError(t, chromedp.Listen(ctx, p.watch), "starting the browser")
+	p.Do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate(url))
+	return p
+}
+
+func find(t testing.TB) string {
+	t.Helper()
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	const missing = "this test needs a browser, and there is no chromium, chromium-browser or google-chrome on PATH"
+	if os.Getenv(requireVar) == "1" {
+		t.Fatal(missing + "; " + requireVar + "=1 forbids skipping it")
+	}
+	t.Skip(missing)
+	return ""
+}
+
+func (p *Page) watch(event any) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch e := event.(type) {
+	case *runtime.EventExceptionThrown:
+		text := e.ExceptionDetails.Text
+		if thrown := e.ExceptionDetails.Exception; thrown != nil {
+			text = thrown.Description
+		}
+		p.problems = append(p.problems, "the page threw: "+text)
+	case *page.EventJavascriptDialogOpening:
+		p.problems = append(p.problems, fmt.Sprintf("the page opened a dialog: %s %q", e.Type, e.Message))
+	}
+}
+
+func (p *Page) seen() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.problems)
+}
+
+// Run runs a chromedp action, and returns its result.
+func Run[T any](p *Page, action chromedp.Action[T]) T {
+	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	result, err := chromedp.Run(ctx, action)
+	require.NoError(p.t, err)
+	return result
+}
+
+// Do runs chromedp actions, such as chromedp.KeyEvent.
+func (p *Page) Do(actions ...chromedp.Action[chromedp.Void]) {
+	p.t.Helper()
+	for _, action := range actions {
+		Run(p, action)
+	}
+}
+
+// Wait waits until a JavaScript expression is truthy.
+func (p *Page) Wait(expression string) {
+	p.t.Helper()
+	for start := time.Now(); !Run(p, chromedp.Evaluate[bool]("Boolean("+expression+")")); time.Sleep(15 * time.Millisecond) {
+		if time.Since(start) > patience {
+			p.t.Fatalf("waited in vain for %s\nthe page says:\n%s", expression, p.Text("body"))
+		}
+	}
+}
+
+// WaitText waits until a visible element that matches a CSS selector contains text.
+func (p *Page) WaitText(selector, text string) {
+	p.t.Helper()
+	p.Wait(element(selector, text))
+}
+
+// Text returns the text of the first visible element that matches, once there is one.
+func (p *Page) Text(selector string) string {
+	p.t.Helper()
+	p.Wait(element(selector, ""))
+	return Run(p, chromedp.Evaluate[string](element(selector, "")+"?.innerText ?? ''"))
+}
+
+// Click waits for a visible element that matches and contains text, and clicks
+// it with the mouse.
+func (p *Page) Click(selector, text string) {
+	p.t.Helper()
+	p.Wait(`(e => {
+		if (!e || e.disabled) return false;
+		e.scrollIntoView({block: "nearest"});
+		const box = e.getBoundingClientRect();
+		window.clickAt = [box.x + box.width / 2, box.y + box.height / 2];
+		return e.contains(document.elementFromPoint(...window.clickAt));
+	})(` + element(selector, text) + `)`)
+	at := Run(p, chromedp.Evaluate[[2]float64]("window.clickAt"))
+	p.Do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// Fill clicks a text box, and types keys over what it holds.
+func (p *Page) Fill(selector, keys string) {
+	p.t.Helper()
+	p.Click(selector, "")
+	p.Do(chromedp.KeyEvent("a", chromedp.KeyModifiers(chromedp.ModifierCtrl)), chromedp.KeyEvent(keys))
+}
+
+// SetColorScheme makes the browser prefer "light" or "dark".
+func (p *Page) SetColorScheme(scheme string) {
+	p.t.Helper()
+	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	})
+	require.NoError(p.t, err)
+}
+
+// Screenshot writes what the tab shows to a PNG file.
+func (p *Page) Screenshot(path string) {
+	p.t.Helper()
+	require.NoError(p.t, os.WriteFile(path, Run(p, chromedp.CaptureScreenshot()), 0o644))
+}
+
+// element returns JavaScript for the first visible match that contains text.
+func element(selector, text string) string {
+	args, _ := json.Marshal([]string{selector, text}) // strings always marshal
+	return `((selector, text) => [...document.querySelectorAll(selector)]
+		.find(e => e.checkVisibility() && e.textContent.includes(text)))(...` + string(args) + `)`
+}
