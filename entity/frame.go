@@ -89,6 +89,11 @@ func (w *World) conclude() error {
 		errs = append(errs, w.guard.storm)
 	}
 	w.errs, w.errsDropped, w.guard.storm = nil, 0, nil
+	for _, err := range errs {
+		for hear := range w.errorHooks.All() {
+			hear(err)
+		}
+	}
 	if len(errs) == 1 {
 		return errs[0]
 	}

@@ -46,6 +46,7 @@ type World struct {
 
 	errs        []error
 	errsDropped int
+	errorHooks  hook.List[func(error)] // hear each error just before it is returned
 	// unfinished holds what a panic interrupted, for the next delivery of the queue.
 	unfinished []func()
 }
