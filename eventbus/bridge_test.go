@@ -104,7 +104,7 @@ func TestCloseKeepsWhatWasAcceptedAndTakesNoMore(t *testing.T) {
 		assert.Empty(t, arrived)
 		assert.EqualValues(t, 1, r.world.Stats().DeadLetters[entity.ReasonUnhandled], "nobody listens now")
 		r.Publish("out", Note{})
-		r.oneError("out", eventbus.ErrClosed)
+		_ = r.oneError("out", eventbus.ErrClosed)
 	})
 }
 

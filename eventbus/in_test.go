@@ -137,7 +137,7 @@ func TestAFullInboxIsReported(t *testing.T) {
 	for n := range 3 {
 		r.bus.Publish("n", n)
 	}
-	r.oneError("n", entity.ErrInboxFull)
+	_ = r.oneError("n", entity.ErrInboxFull)
 	assert.Equal(t, messages(0, 1), r.frame())
 }
 
