@@ -21,6 +21,7 @@ type Store[T any] struct {
 
 	options       options
 	holdsPointers bool
+	spans         []dense.Span // a buffer for loops
 	sparePages    spare.Pool[[]T]
 }
 
@@ -85,10 +86,14 @@ func (s *Store[T]) Chunks() iter.Seq2[[]entity.ID, []T] {
 
 func (s *Store[T]) eachRun(visit func(ids []uint64, items []T) bool) {
 	core := seam.Of(s.world)
+	spans := s.kind.Table.AppendSpans(s.spans[:0])
+	s.spans = nil // a nested loop needs its own
 	core.Loops++
-	defer func() { core.Loops-- }()
-	var few [16]dense.Span
-	for c := s.kind.Table.Walk(s.kind.Table.AppendSpans(few[:0])); c.Next(); {
+	defer func() {
+		core.Loops--
+		s.spans = spans
+	}()
+	for c := s.kind.Table.Walk(spans); c.Next(); {
 		if !visit(c.IDs, s.run(c.First, len(c.IDs))) {
 			return
 		}

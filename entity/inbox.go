@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/herald-ec/herald/internal/mail"
+	"github.com/herald-ec/herald/internal/seam"
 	"github.com/herald-ec/herald/message"
 )
 
@@ -105,6 +106,9 @@ func (w *World) takeInbox() {
 	for range w.inbox.waiting.Load() {
 		item := w.inbox.take()
 		if item.do != nil && posted {
+			if w.core.Tap != nil {
+				w.core.Tap(seam.Input{Op: seam.InputDeliver})
+			}
 			w.deliverQueue()
 		}
 		w.cur = activity{actor: actorInbox}

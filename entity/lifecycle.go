@@ -35,6 +35,7 @@ func isLifecycle(m message.Message) bool {
 // tell hands a lifecycle letter to one component that exists, and leaves it
 // as the message being handled. It runs between enter and leave.
 func (w *World) tell(k *seam.Kind, l *letter) {
+	l.trace = w.cur.trace // what an observer posts then keeps its cause
 	if w.trace != nil && k.HasHandler {
 		l.trace = w.trace.posted(l)
 		w.trace.received(l.trace, l.to, k.Name, ActionGot)

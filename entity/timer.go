@@ -27,6 +27,9 @@ func (e Entity) PostAfter(d time.Duration, to ID, m message.Message) Timer {
 // Cancel stops a timer, and reports whether its message had yet to be delivered.
 func (w *World) Cancel(t Timer) bool {
 	w.tap(seam.Input{Op: seam.InputCancel, Timer: uint64(t)})
+	if w.trace != nil {
+		w.trace.cancelled(t)
+	}
 	return w.timers.Stop(uint64(t))
 }
 

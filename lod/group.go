@@ -90,6 +90,7 @@ func New(w *entity.World, c Config) (*Group, error) {
 	for _, t := range c.WakeOn {
 		core.MessageTypeFor(mail.Key(t)).Before.Add(g.wake)
 	}
+	core.MessageTypeOf(Changed{}) // a save may hold one
 	g.all.groups = append(g.all.groups, g)
 	return g, nil
 }

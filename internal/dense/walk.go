@@ -112,13 +112,20 @@ func (t *Table) AppendIDs(ids []uint64) []uint64 {
 	return ids
 }
 
-// Due returns the number of instances in the lanes of the clock's current frame.
-func (t *Table) Due() int {
-	due := 0
+// LaneInfo describes a lane that is not empty, for tools.
+type LaneInfo struct {
+	Every, Phase, Count int
+	Due                 bool // on the clock's current frame
+}
+
+// Lanes describes the lanes of the instances in play.
+func (t *Table) Lanes() (lanes []LaneInfo) {
 	for _, c := range t.classes {
-		if phase := t.duePhase(c); t.timed && phase < len(c.lanes) {
-			due += c.lanes[phase].load
+		for _, l := range c.lanes {
+			if l.load > 0 {
+				lanes = append(lanes, LaneInfo{c.every, l.phase, l.load, t.timed && l.phase == t.duePhase(c)})
+			}
 		}
 	}
-	return due
+	return lanes
 }

@@ -89,6 +89,7 @@ const (
 	InputPause                  // Paused
 	InputUpdate                 // Update begins, with Duration; the inbox's inputs follow
 	InputFlush                  // Flush begins; the inbox's inputs follow
+	InputDeliver                // the queue is delivered ahead of an Inbox.Do function
 	InputDone                   // Update or Flush is about to return
 )
 
