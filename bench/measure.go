@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+)
+
+// figure is what one side costs per item.
+type figure struct {
+	nanoseconds, allocations float64
+}
+
+// measure runs a suite's sides in turn, once to warm up and then for the given
+// rounds, and returns each side's medians. It fails if their results differ.
+func measure(s suite, rounds int) (map[string]figure, error) {
+	sides := slices.DeleteFunc(slices.Clone(s.sides), func(each side) bool { return each.setup == nil })
+	jobs := make([]job, len(sides))
+	for i, each := range sides {
+		jobs[i] = each.setup()
+	}
+	times, allocations := make([][]float64, len(jobs)), make([][]float64, len(jobs))
+	for range 1 + rounds {
+		for i, j := range jobs {
+			elapsed, allocated := j.round(s.runs)
+			items := float64(s.items * s.runs)
+			times[i] = append(times[i], float64(elapsed)/items)
+			allocations[i] = append(allocations[i], float64(allocated)/items)
+		}
+	}
+	figures, want := map[string]figure{}, jobs[0].result()
+	for i, each := range sides {
+		if i > 0 {
+			if got := jobs[i].result(); got != want || got == 0 {
+				return nil, fmt.Errorf("%s: %s computed %v, but %s computed %v", s.name, each.name, got, sides[0].name, want)
+			}
+		}
+		figures[each.name] = figure{median(times[i][1:]), median(allocations[i][1:])}
+	}
+	return figures, nil
+}
+
+func (j job) round(runs int) (elapsed time.Duration, allocations uint64) {
+	runtime.GC() // no side pays for another's garbage
+	if j.timed != nil {
+		return j.timed(runs), 0
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	for range runs {
+		j.run()
+	}
+	elapsed = time.Since(start)
+	runtime.ReadMemStats(&after)
+	if j.after != nil {
+		j.after()
+	}
+	return elapsed, after.Mallocs - before.Mallocs
+}
+
+func median(values []float64) float64 {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
