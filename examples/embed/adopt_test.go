@@ -81,6 +81,8 @@ func TestAnAdoptedObjectFollowsLevelsOfDetail(t *testing.T) {
 	})
 	require.NoError(t, err)
 	group.Add(e)
+	var levels []int
+	entity.Listen(h.World, func(_ entity.Envelope, m lod.Changed) { levels = append(levels, m.To) })
 	for _, c := range []struct {
 		distance float64
 		updates  int
@@ -94,6 +96,7 @@ func TestAnAdoptedObjectFollowsLevelsOfDetail(t *testing.T) {
 		assert.Equal(t, c.gathered, spring.Gathered()-gathered, "at %v", distance)
 		assert.Same(t, spring, component.Get[legacy.Spring](e))
 	}
+	assert.Equal(t, []int{1, 2, 0}, levels)
 }
 
 // With -race this also shows that the world never copies or clears the object,
