@@ -26,12 +26,7 @@ func (m *methodMote) Update(_ entity.Entity, dt float64) { m.drift(float32(dt)) 
 
 type batchMote struct{ vec }
 
-func (*batchMote) UpdateAll(b component.Batch[batchMote]) {
-	items, dt := b.Items, float32(b.DT)
-	for i := range items {
-		items[i].drift(dt)
-	}
-}
+func (*batchMote) UpdateAll(b component.Batch[batchMote]) { driftAll(b.Items, float32(b.DT)) }
 
 // mote is the pointer to either kind of mote.
 type mote[T any] interface {
@@ -74,14 +69,18 @@ func sumOver(indexes []int, value func(i int) float64) func() float64 {
 var oneSecond = time.Second
 
 func sliceUpdate(n int, checked []int) job {
-	items := make([]vec, n)
+	items := make([]batchMote, n)
 	return job{
 		run:    func() { driftAll(items, float32(oneSecond.Seconds())) },
 		result: sumOver(checked, func(i int) float64 { return items[i].sum() }),
 	}
 }
 
-func driftAll(items []vec, dt float32) {
+// driftAll is one piece of machine code for the slice and for Herald: where
+// the linker puts a loop this tight changes its speed by a third.
+//
+//go:noinline
+func driftAll(items []batchMote, dt float32) {
 	for i := range items {
 		items[i].drift(dt)
 	}

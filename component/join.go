@@ -27,7 +27,6 @@ type join struct {
 	matches  []match
 	count    int
 	versions uint64 // the sum of the tables' versions when matches were found
-	loops    int
 	spans    []dense.Span
 }
 
@@ -48,17 +47,13 @@ func newJoin(w *entity.World, with, without []Type) join {
 	return j
 }
 
-// pass runs a loop over the current matches. While Journal.Changes is still
-// stamp they are exact; after that, each entity must pass holds.
-func (j *join) pass(loop func(matches []match, stamp uint64)) {
+// begin starts a loop over the current matches, which Core.EndLoop ends. While
+// Journal.Changes is still stamp they are exact; after that, each entity must
+// pass holds.
+func (j *join) begin() (matches []match, stamp uint64) {
 	j.refresh()
-	j.loops++
 	j.core.Loops++
-	defer func() {
-		j.loops--
-		j.core.Loops--
-	}()
-	loop(j.matches, j.core.Journal.Changes)
+	return j.matches, j.core.Journal.Changes
 }
 
 func (j *join) refresh() {
@@ -75,8 +70,8 @@ func (j *join) refresh() {
 	if versions == j.versions {
 		return
 	}
-	if j.loops > 0 || cap(j.matches) > 4*driver.Attached()+64 {
-		j.matches = nil // an outer loop still reads them, or they take too much room
+	if j.core.Loops > 0 || cap(j.matches) > 4*driver.Attached()+64 {
+		j.matches = nil // an outer loop may still read them, or they take too much room
 	}
 	clear(j.matches)
 	j.matches, j.count, j.versions = j.matches[:0], 0, versions
@@ -157,19 +152,19 @@ func (j *join) holds(m *match, i int) bool {
 
 // eachChunk visits the matches, split around the entities that have left them.
 func (j *join) eachChunk(visit func(m match) bool) {
-	j.pass(func(matches []match, stamp uint64) {
-		for i := range matches {
-			m := &matches[i]
-			for from, to := 0, 0; from < len(m.ids); from = to {
-				if to = len(m.ids); j.core.Journal.Changes != stamp {
-					from, to = j.nextHolding(m, from)
-				}
-				if from < to && !visit(m.slice(from, to)) {
-					return
-				}
+	matches, stamp := j.begin()
+	defer j.core.EndLoop()
+	for i := range matches {
+		m := &matches[i]
+		for from, to := 0, 0; from < len(m.ids); from = to {
+			if to = len(m.ids); j.core.Journal.Changes != stamp {
+				from, to = j.nextHolding(m, from)
+			}
+			if from < to && !visit(m.slice(from, to)) {
+				return
 			}
 		}
-	})
+	}
 }
 
 func (j *join) nextHolding(m *match, start int) (from, to int) {

@@ -50,15 +50,18 @@ func (s *Store[T]) Len() int { return s.kind.Table.Attached() }
 func (s *Store[T]) All() iter.Seq2[entity.Entity, *T] {
 	return func(yield func(entity.Entity, *T) bool) {
 		w := s.world
-		s.eachRun(func(ids []uint64, items []T) bool {
-			items = items[:len(ids)]
-			for i := range ids {
-				if ids[i] != 0 && !yield(w.Entity(entity.ID(ids[i])), &items[i]) {
-					return false
+		spans := s.beginLoop()
+	loop:
+		for c := s.kind.Table.Walk(spans); c.Next(); {
+			ids := c.IDs
+			items := s.run(c.First, len(ids))
+			for i, id := range ids {
+				if id != 0 && !yield(w.Entity(entity.ID(id)), &items[i]) {
+					break loop
 				}
 			}
-			return true
-		})
+		}
+		s.endLoop(spans)
 	}
 }
 
@@ -67,37 +70,34 @@ func (s *Store[T]) All() iter.Seq2[entity.Entity, *T] {
 // stays in the slice, with ID 0. Keep neither slice after the loop.
 func (s *Store[T]) Chunks() iter.Seq2[[]entity.ID, []T] {
 	return func(yield func([]entity.ID, []T) bool) {
-		s.eachRun(func(ids []uint64, items []T) bool {
-			for len(ids) > 0 {
+		spans := s.beginLoop()
+		defer s.endLoop(spans)
+		for c := s.kind.Table.Walk(spans); c.Next(); {
+			for ids, items := c.IDs, s.run(c.First, len(c.IDs)); len(ids) > 0; {
 				skipped, run := 0, ids
 				if !s.kind.Table.Settled() {
 					skipped, run = dense.FirstRun(ids)
 				}
 				end := skipped + len(run)
 				if len(run) > 0 && !yield(fast.Retype[entity.ID](run), items[skipped:end:end]) {
-					return false
+					return
 				}
 				ids, items = ids[end:], items[end:]
 			}
-			return true
-		})
+		}
 	}
 }
 
-func (s *Store[T]) eachRun(visit func(ids []uint64, items []T) bool) {
-	core := seam.Of(s.world)
+func (s *Store[T]) beginLoop() []dense.Span {
 	spans := s.kind.Table.AppendSpans(s.spans[:0])
 	s.spans = nil // a nested loop needs its own
-	core.Loops++
-	defer func() {
-		core.Loops--
-		s.spans = spans
-	}()
-	for c := s.kind.Table.Walk(spans); c.Next(); {
-		if !visit(c.IDs, s.run(c.First, len(c.IDs))) {
-			return
-		}
-	}
+	seam.Of(s.world).Loops++
+	return spans
+}
+
+func (s *Store[T]) endLoop(spans []dense.Span) {
+	s.spans = spans
+	seam.Of(s.world).EndLoop()
 }
 
 func (s *Store[T]) at(loc dense.Loc) *T {

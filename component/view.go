@@ -45,20 +45,21 @@ func (v *View2[A, B]) Len() int { return v.join.len() }
 // All yields each matching entity with pointers to its components.
 func (v *View2[A, B]) All() iter.Seq2[entity.Entity, Row2[A, B]] {
 	return func(yield func(entity.Entity, Row2[A, B]) bool) {
-		v.join.pass(func(matches []match, stamp uint64) {
-			w, changes := v.join.world, &v.join.core.Journal.Changes
-			for n := range matches {
-				m := &matches[n]
-				ids := m.ids
-				a, b := v.a.run(m.at[0], len(ids)), v.b.run(m.at[1], len(ids))
-				for i, id := range ids {
-					if (*changes == stamp || v.join.holds(m, i)) &&
-						!yield(w.Entity(entity.ID(id)), Row2[A, B]{&a[i], &b[i]}) {
-						return
-					}
+		w, core := v.join.world, v.join.core
+		matches, stamp := v.join.begin()
+	loop:
+		for n := range matches {
+			m := &matches[n]
+			ids := m.ids
+			a, b := v.a.run(m.at[0], len(ids)), v.b.run(m.at[1], len(ids))
+			for i := range ids {
+				if (core.Journal.Changes == stamp || v.join.holds(m, i)) &&
+					!yield(w.Entity(entity.ID(ids[i])), Row2[A, B]{&a[i], &b[i]}) {
+					break loop
 				}
 			}
-		})
+		}
+		core.EndLoop()
 	}
 }
 
@@ -111,20 +112,21 @@ func (v *View3[A, B, C]) Len() int { return v.join.len() }
 // All is [View2.All] for three component types.
 func (v *View3[A, B, C]) All() iter.Seq2[entity.Entity, Row3[A, B, C]] {
 	return func(yield func(entity.Entity, Row3[A, B, C]) bool) {
-		v.join.pass(func(matches []match, stamp uint64) {
-			w, changes := v.join.world, &v.join.core.Journal.Changes
-			for n := range matches {
-				m := &matches[n]
-				ids := m.ids
-				a, b, c := v.a.run(m.at[0], len(ids)), v.b.run(m.at[1], len(ids)), v.c.run(m.at[2], len(ids))
-				for i, id := range ids {
-					if (*changes == stamp || v.join.holds(m, i)) &&
-						!yield(w.Entity(entity.ID(id)), Row3[A, B, C]{&a[i], &b[i], &c[i]}) {
-						return
-					}
+		w, core := v.join.world, v.join.core
+		matches, stamp := v.join.begin()
+	loop:
+		for n := range matches {
+			m := &matches[n]
+			ids := m.ids
+			a, b, c := v.a.run(m.at[0], len(ids)), v.b.run(m.at[1], len(ids)), v.c.run(m.at[2], len(ids))
+			for i := range ids {
+				if (core.Journal.Changes == stamp || v.join.holds(m, i)) &&
+					!yield(w.Entity(entity.ID(ids[i])), Row3[A, B, C]{&a[i], &b[i], &c[i]}) {
+					break loop
 				}
 			}
-		})
+		}
+		core.EndLoop()
 	}
 }
 
@@ -176,20 +178,21 @@ func (v *View4[A, B, C, D]) Len() int { return v.join.len() }
 // All is [View2.All] for four component types.
 func (v *View4[A, B, C, D]) All() iter.Seq2[entity.Entity, Row4[A, B, C, D]] {
 	return func(yield func(entity.Entity, Row4[A, B, C, D]) bool) {
-		v.join.pass(func(matches []match, stamp uint64) {
-			w, changes := v.join.world, &v.join.core.Journal.Changes
-			for n := range matches {
-				m := &matches[n]
-				ids := m.ids
-				a, b, c, d := v.a.run(m.at[0], len(ids)), v.b.run(m.at[1], len(ids)), v.c.run(m.at[2], len(ids)), v.d.run(m.at[3], len(ids))
-				for i, id := range ids {
-					if (*changes == stamp || v.join.holds(m, i)) &&
-						!yield(w.Entity(entity.ID(id)), Row4[A, B, C, D]{&a[i], &b[i], &c[i], &d[i]}) {
-						return
-					}
+		w, core := v.join.world, v.join.core
+		matches, stamp := v.join.begin()
+	loop:
+		for n := range matches {
+			m := &matches[n]
+			ids := m.ids
+			a, b, c, d := v.a.run(m.at[0], len(ids)), v.b.run(m.at[1], len(ids)), v.c.run(m.at[2], len(ids)), v.d.run(m.at[3], len(ids))
+			for i := range ids {
+				if (core.Journal.Changes == stamp || v.join.holds(m, i)) &&
+					!yield(w.Entity(entity.ID(ids[i])), Row4[A, B, C, D]{&a[i], &b[i], &c[i], &d[i]}) {
+					break loop
 				}
 			}
-		})
+		}
+		core.EndLoop()
 	}
 }
 

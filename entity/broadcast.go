@@ -129,8 +129,10 @@ func (c *cast) run(kinds []*seam.Kind) {
 		start = end
 	}
 	w.cur.cast = nil
+	// A replacement of another type comes last, because the types that take
+	// it need not be among those that the broadcast visits.
 	for _, id := range c.retyped {
-		c.visitRetyped(id, c.verdicts[id])
+		w.visitAfter(id, c.verdicts[id].by, &c.letter, &c.verdicts[id].verdict)
 	}
 }
 
@@ -151,19 +153,6 @@ func (c *cast) visit(id uint64) bool {
 		w.visitInstead(ID(id), c.kind[:], &c.letter, &v.verdict)
 	}
 	return true
-}
-
-// visitRetyped delivers a replacement of another type. It comes last, because
-// the types that take it need not be among those that the broadcast visits.
-func (c *cast) visitRetyped(id ID, v *castVerdict) {
-	w := c.world
-	if slot := w.core.Slots.Living(uint64(id)); slot != nil {
-		kinds := w.core.Shapes.Of(slot).Handlers
-		for len(kinds) > 0 && kinds[0].Compare(v.by) <= 0 {
-			kinds = kinds[1:]
-		}
-		w.visitInstead(id, kinds, &c.letter, &v.verdict)
-	}
 }
 
 func (c *cast) judge(id ID, by *seam.Kind, replacement message.Message) {

@@ -29,10 +29,56 @@ func (w *World) deliverQueue() {
 		if w.queue.Len() == 0 {
 			return
 		}
+		if w.deliverDirectly() {
+			continue
+		}
 		if w.queue.Pop(&l); l.route == RouteTimer && !w.openTimer(&l) {
 			continue
 		}
 		w.dispatch(&l, w.core.Messages.All[l.kind])
+	}
+}
+
+// deliverDirectly delivers posts from the head of the queue for as long as
+// they are of the commonest sort: just one component type takes the message,
+// the target has that component in play, and nobody else is watching. Its index
+// then answers for the entity too. It reports whether it delivered any.
+func (w *World) deliverDirectly() (delivered bool) {
+	cur := &w.cur
+	for w.queue.Len() > 0 && w.births.Len()+len(w.unfinished) == 0 && w.trace == nil {
+		l := w.queue.First()
+		t, id := w.core.Messages.All[l.kind], l.to
+		k := t.SoleHandler
+		if l.route != RoutePost || k == nil || t.Before.Len() > 0 || w.listeners.mayHear(t) {
+			break
+		}
+		entry := k.Table.Find(uint64(id))
+		if entry == nil || entry.Has(dense.Unborn|dense.Leaving|dense.Out) || l.link != 0 && !w.charge(l.link, 1) {
+			break
+		}
+		m, external := l.msg, l.external
+		cur.begin(l)
+		cur.target, cur.actor = id, k.Index
+		w.queue.Drop()
+		w.deliveries++
+		delivered = true
+		k.Store.Handle(entry.Loc, uint64(id), m)
+		if v := cur.verdict; v != nil {
+			cur.verdict = nil
+			w.visitAfter(id, k, &letter{from: cur.from, to: id, cause: cur.cause, external: external}, v)
+		}
+	}
+	return delivered
+}
+
+// visitAfter carries out a verdict on the components that come after k.
+func (w *World) visitAfter(id ID, k *seam.Kind, l *letter, v *verdict) {
+	if slot := w.core.Slots.Living(uint64(id)); slot != nil {
+		kinds := w.core.Shapes.Of(slot).Handlers
+		for len(kinds) > 0 && kinds[0].Compare(k) <= 0 {
+			kinds = kinds[1:]
+		}
+		w.visitInstead(id, kinds, l, v)
 	}
 }
 

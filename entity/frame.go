@@ -58,7 +58,7 @@ func (w *World) open(call string, in seam.Input) {
 	case w.depth > 0:
 		panic(fmt.Sprintf("entity: %s called from %s, inside a handler or update; "+
 			"use SendMessage for an answer now, or let the frame deliver what you post", call, w.actorName(w.cur.actor)))
-	case w.core.Loops > 0:
+	case w.core.InLoop():
 		panic("entity: " + call + " called inside a loop over a store or view; call it after the loop")
 	}
 	w.tap(in)

@@ -1,6 +1,8 @@
 package entity
 
 import (
+	"slices"
+
 	"github.com/herald-ec/herald/internal/dense"
 	"github.com/herald-ec/herald/internal/seam"
 )
@@ -20,7 +22,9 @@ func (h *host) SetMark(k *seam.Kind, id uint64, mark dense.Flags, on bool) bool 
 func (h *host) Report(err error) { (*World)(h).report(err) }
 
 func (h *host) Busy() bool {
-	return h.core.Loops > 0 || !h.cur.external()
+	return !h.cur.external() || h.core.InLoop()
 }
 
-func (h *host) Heard(t *seam.MessageType) bool { return len(h.listeners.of(t)) > 0 }
+func (h *host) Heard(t *seam.MessageType) bool {
+	return slices.ContainsFunc(h.listeners.of(t), func(l *listener) bool { return !l.catchAll })
+}

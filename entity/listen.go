@@ -66,6 +66,11 @@ func (ls *listeners) of(t *seam.MessageType) []*listener {
 	return ls.byType[t.Index]
 }
 
+// mayHear is a quick test that errs towards true.
+func (ls *listeners) mayHear(t *seam.MessageType) bool {
+	return len(ls.all) > 0 && (int(t.Index) >= len(ls.byType) || ls.byType[t.Index] == nil || len(ls.byType[t.Index]) > 0)
+}
+
 func (w *World) tellListeners(l *letter, t *seam.MessageType) (result outcome) {
 	for _, each := range w.listeners.of(t) {
 		if each.hear == nil {

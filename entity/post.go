@@ -128,6 +128,29 @@ func (w *World) post(route Route, from, to ID, m message.Message) {
 	if w == nil {
 		return
 	}
+	t := w.core.Messages.ByGoType.Get(fast.TypeKey(m))
+	if t == nil || t.Lifecycle || w.trace != nil || w.core.Tap != nil || w.queue.Len() >= w.limits.Queue {
+		w.postWatched(route, from, to, m)
+		return
+	}
+	// The usual case writes straight into the queue: copying a letter costs
+	// as much as all the rest.
+	var why cause
+	if t.Count++; w.cur.handling {
+		if why = w.follow(t.Index); !w.admitChain(why) {
+			w.deadLetter(&letter{msg: m, from: from, to: to, cause: why, kind: t.Index, route: route}, ReasonStorm)
+			return
+		}
+	}
+	if w.queue.Full() {
+		w.queue.Grow()
+	}
+	l := w.queue.Next()
+	l.msg, l.from, l.to, l.cause, l.kind, l.route, l.external = m, from, to, why, t.Index, route, w.cur.external()
+}
+
+// postWatched is post with every check and record.
+func (w *World) postWatched(route Route, from, to ID, m message.Message) {
 	var l letter
 	w.address(&l, route, from, to, m)
 	if (w.cur.handling || w.queue.Len() >= w.limits.Queue) && !w.admitToQueue(&l) {

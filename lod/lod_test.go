@@ -244,6 +244,7 @@ func TestMessageWakesAMemberBeforeDelivery(t *testing.T) {
 
 func TestComponentAddedLaterFollowsTheRules(t *testing.T) {
 	town := newTown(t, func(*lod.Config) {})
+	entity.Listen(town.World, func(entity.Envelope, any) {})
 	e := town.Spawn()
 	component.Add(e, away{500})
 	membership, ok := component.Lookup(town.World, "lod:town")

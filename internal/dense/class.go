@@ -125,7 +125,7 @@ func (t *Table) rebalance(c *class) {
 			t.relocate(t.at(id), t.enter(to, id, t.clock.Now-t.owed(p, at), false))
 			from.load--
 			c.load--
-			t.pop(from)
+			t.shorten(from, at)
 			t.changed()
 		}
 	}

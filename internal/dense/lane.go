@@ -73,17 +73,15 @@ func (t *Table) extend(l *lane) *page {
 	return p
 }
 
-// pop drops the last cell of l. One empty page stays, so that a lane on the
-// edge of a page does not allocate on every change.
-func (t *Table) pop(l *lane) {
+// shorten cuts the last page of l down to n cells. One empty page stays, so
+// that a lane on the edge of a page does not allocate on every change.
+func (t *Table) shorten(l *lane, n int) {
 	p := l.tail
-	at := len(p.ids) - 1
 	if p.lagged {
-		p.lags[at] = 0
+		clear(p.lags[n:len(p.ids)])
 	}
-	p.ids = p.ids[:at]
-	l.length--
-	if at == 0 {
+	p.ids, l.length = p.ids[:n], p.start+n
+	if n == 0 {
 		t.retreat(l)
 	}
 }

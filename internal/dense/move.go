@@ -13,29 +13,26 @@ type move struct {
 	frame uint64        // the frame during which it came back; 0 between frames
 }
 
-// noteFor returns the note of an instance, starting one if it has none.
-func (t *Table) noteFor(id uint64, e *Entry) *move {
-	p, at := t.cellOf(e.Loc)
+// noteFor returns the note of the instance in a cell, starting one if it has none.
+func (t *Table) noteFor(id uint64, e *Entry, p *page, at int) *move {
 	if e.Has(moving) {
 		return &t.moves.Items[p.moves[at]]
 	}
-	m := t.newNote(id, e, p, at)
-	m.class = p.lane.class
-	if p.lane.phase == parkedPhase {
-		m.owed, m.when = p.lagAt(at).owed(), p.left[at]
-	}
-	return m
+	return t.newNote(id, e, p, at)
 }
 
 func (t *Table) newNote(id uint64, e *Entry, p *page, at int) *move {
 	if p.moves == nil {
 		p.moves = make([]int32, cap(p.ids))
 	}
-	n := len(t.moves.Items)
-	p.moves[at] = int32(n)
+	p.moves[at] = int32(len(t.moves.Items))
 	e.Set(moving)
-	t.moves.Push(move{id: id})
-	return &t.moves.Items[n]
+	m := t.moves.Extend()
+	m.id, m.woken, m.class, m.owed, m.when, m.frame = id, 0, p.lane.class, 0, 0, 0
+	if p.lane.phase == parkedPhase {
+		m.owed, m.when = p.lagAt(at).owed(), p.left[at]
+	}
+	return m
 }
 
 // Mark sets Detached or Culled, and reports whether that took the instance out of play.
@@ -44,13 +41,12 @@ func (t *Table) Mark(id uint64, e *Entry, mark Flags) bool {
 	if e.Set(mark); wasOut {
 		return false
 	}
-	m := t.noteFor(id, e)
+	p, at := t.cellOf(e.Loc)
+	m := t.noteFor(id, e, p, at)
 	if m.woken != 0 {
 		m.owed += t.clock.Now - m.when
-	} else {
-		p, at := t.cellOf(e.Loc)
+	} else if t.vacate(p, at); t.timed {
 		m.owed = t.owed(p, at)
-		t.vacate(p, at)
 	}
 	m.woken, m.when = 0, t.clock.Now
 	t.attached--
@@ -66,15 +62,14 @@ func (t *Table) Unmark(id uint64, e *Entry, mark Flags) (away time.Duration, bac
 		return 0, false
 	}
 	p, at := t.cellOf(e.Loc)
-	hadNote := e.Has(moving)
-	m := t.noteFor(id, e)
-	if hadNote {
+	if e.Has(moving) {
 		// A note at the end of the list is beyond every pass under way.
-		old := *m
-		*m = move{}
-		m = t.newNote(id, e, p, at)
-		*m = old
+		old := p.moves[at]
+		p.moves[at] = int32(len(t.moves.Items))
+		t.moves.Push(t.moves.Items[old])
+		t.moves.Items[old] = move{}
 	}
+	m := t.noteFor(id, e, p, at)
 	t.vacate(p, at)
 	away = t.clock.Now - m.when
 	m.woken, m.when, m.frame = id, t.clock.Now, 0
@@ -110,7 +105,8 @@ func (t *Table) SetRates(id uint64, e *Entry, own, lod int) {
 		own = 0
 	}
 	if r := (rate{own, lod, e.Has(Adopted)}); r != t.rateOf(e) {
-		t.noteFor(id, e).class = t.classFor(r)
+		p, at := t.cellOf(e.Loc)
+		t.noteFor(id, e, p, at).class = t.classFor(r)
 		t.unsettle()
 	}
 }
@@ -129,7 +125,9 @@ func (t *Table) Settle() {
 		}
 	}
 	for _, hole := range t.holes.Items {
-		t.fill(hole)
+		if p, at := t.cellOf(hole); p != nil && at < len(p.ids) {
+			t.fill(p, at)
+		}
 	}
 	t.moves.Reset()
 	t.holes.Reset()
@@ -178,25 +176,34 @@ func (t *Table) relocate(e *Entry, to Loc) {
 }
 
 // fill closes a hole with the last instance of its lane.
-func (t *Table) fill(hole Loc) {
-	p, at := t.cellOf(hole)
-	if p == nil || at >= len(p.ids) {
+func (t *Table) fill(p *page, at int) {
+	l := p.lane
+	if t.trim(l); l.length <= p.start+at {
 		return
 	}
-	for l := p.lane; l.length > p.start+at; {
-		tail := l.tail
-		last := len(tail.ids) - 1
-		id := tail.ids[last]
-		if id != 0 {
-			p.ids[at] = id
-			p.setLag(at, tail.lagAt(last))
-			if l.phase == parkedPhase {
-				p.left[at] = tail.left[last]
-			}
-			t.relocate(t.at(id), hole)
+	tail := l.tail
+	last := len(tail.ids) - 1
+	id := tail.ids[last]
+	p.ids[at] = id
+	p.setLag(at, tail.lagAt(last))
+	if l.phase == parkedPhase {
+		p.left[at] = tail.left[last]
+	}
+	t.relocate(t.at(id), p.first+Loc(at))
+	t.shorten(l, last)
+}
+
+// trim drops the holes at the end of a lane.
+func (t *Table) trim(l *lane) {
+	for l.tail != nil {
+		ids := l.tail.ids
+		n := len(ids)
+		for n > 0 && ids[n-1] == 0 {
+			n--
 		}
-		if t.pop(l); id != 0 {
+		if n == len(ids) {
 			return
 		}
+		t.shorten(l, n)
 	}
 }

@@ -30,18 +30,25 @@ func (q *Queue[T]) Len() int { return q.length }
 
 // Push appends a zero item and returns it, to be filled in.
 func (q *Queue[T]) Push() *T {
-	if q.write%chunkLen == 0 {
-		q.grow()
+	if q.Full() {
+		q.Grow()
 	}
+	return q.Next()
+}
+
+// Full reports whether Next needs a Grow first. The three are Push in parts
+// that are small enough to be inlined.
+func (q *Queue[T]) Full() bool { return q.write == chunkLen || q.tail == nil }
+
+// Next is Push for a queue that is not Full.
+func (q *Queue[T]) Next() *T {
 	q.length++
 	q.write++
 	return &q.tail.items[uint(q.write-1)%chunkLen]
 }
 
-func (q *Queue[T]) grow() {
-	if q.tail != nil && q.write == 0 {
-		return
-	}
+// Grow makes room in a queue that is Full.
+func (q *Queue[T]) Grow() {
 	c := q.last
 	if q.last = nil; c == nil {
 		if c = q.spare.Get(); c == nil {
@@ -58,9 +65,17 @@ func (q *Queue[T]) grow() {
 
 // Pop moves the first item into *item. The queue must not be empty.
 func (q *Queue[T]) Pop(item *T) {
+	*item = *q.First()
+	q.Drop()
+}
+
+// First returns the first item in place. The queue must not be empty.
+func (q *Queue[T]) First() *T { return &q.head.items[uint(q.read)%chunkLen] }
+
+// Drop removes the first item.
+func (q *Queue[T]) Drop() {
 	var zero T
-	first := &q.head.items[uint(q.read)%chunkLen]
-	*item, *first = *first, zero
+	*q.First() = zero
 	q.read++
 	if q.length--; q.length == 0 {
 		q.read, q.write = 0, 0

@@ -29,7 +29,8 @@ type Core struct {
 
 	// Game stops while the world is paused, and Real does not.
 	Game, Real dense.Clock
-	// Loops counts the range loops under way over stores and views.
+	// Loops counts the range loops under way over stores and views. A panic
+	// can leave it too high; see InLoop.
 	Loops int
 
 	// Singletons holds a *T for each singleton, in the order they were first set.
@@ -57,7 +58,7 @@ type Host interface {
 	// SetMark sets or clears dense.Detached or dense.Culled, and reports
 	// whether the mark changed.
 	SetMark(k *Kind, id uint64, mark dense.Flags, on bool) bool
-	// Heard reports whether a listener hears the type.
+	// Heard reports whether a listener takes the type.
 	Heard(t *MessageType) bool
 	// Report has the current or next Update or Flush return err.
 	Report(err error)

@@ -27,6 +27,8 @@ type MessageType struct {
 	Lifecycle bool
 	// Modes is indexed by Kind.Index.
 	Modes []Mode
+	// SoleHandler is the one component type that takes it, if there is just one.
+	SoleHandler *Kind
 	// Count is the number of messages that were posted, sent or broadcast.
 	Count uint64
 	// Before is called with the target before a post or send is delivered.
@@ -77,6 +79,7 @@ func (c *Core) MessageTypeFor(key mail.Key) *MessageType {
 	for i, k := range c.Kinds {
 		t.Modes[i] = k.ModeFor(key)
 	}
+	t.findSoleHandler(c)
 	ms.All, ms.byKey[key] = append(ms.All, t), t
 	ms.deriveName(t)
 	return t
@@ -120,10 +123,27 @@ func (ms *Messages) refresh(c *Core, k *Kind) {
 		if int(k.Index) == len(t.Modes) {
 			t.Modes = append(t.Modes, Ignores)
 		}
-		t.Modes[k.Index] = k.ModeFor(t.Key)
+		if mode := k.ModeFor(t.Key); mode != t.Modes[k.Index] {
+			t.Modes[k.Index] = mode
+			t.findSoleHandler(c)
+		}
 	}
 	for _, key := range slices.Concat(k.Handles, k.Deliver, k.Hold) {
 		c.MessageTypeFor(key)
+	}
+}
+
+func (t *MessageType) findSoleHandler(c *Core) {
+	t.SoleHandler = nil
+	for i, mode := range t.Modes {
+		if mode == Ignores {
+			continue
+		}
+		if t.SoleHandler != nil {
+			t.SoleHandler = nil
+			return
+		}
+		t.SoleHandler = c.Kinds[i]
 	}
 }
 

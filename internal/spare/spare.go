@@ -46,6 +46,17 @@ func (l *List[T]) Push(v T) {
 	l.Items = append(l.Items, v)
 }
 
+// Extend appends an item that holds old data, and returns it to be overwritten.
+// For a large T that is much faster than Push.
+func (l *List[T]) Extend() *T {
+	n := len(l.Items)
+	if n == cap(l.Items) {
+		l.grow()
+	}
+	l.Items = l.Items[:n+1]
+	return &l.Items[n]
+}
+
 func (l *List[T]) grow() {
 	if old := l.large.Get(); old != nil && cap(*old) > len(l.Items) {
 		l.Items = append(*old, l.Items...)
