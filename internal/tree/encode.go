@@ -79,11 +79,11 @@ func (e *encoder) value(v reflect.Value) *Node {
 	}
 	switch e.nodes++; {
 	case e.spent():
-		return e.fail("there are more than %d values", e.MaxNodes)
+		return e.fail("%s", tooMany(e.MaxNodes))
 	case !v.IsValid() || !IsData(v.Type()) || canBeNil(v.Type()) && v.IsNil():
 		return &Node{}
 	case len(e.path) >= MaxDepth:
-		return e.fail("values nest more than %d deep", MaxDepth)
+		return e.fail("%s", tooDeep)
 	case v.Kind() == reflect.Interface:
 		return e.value(v.Elem())
 	}
@@ -137,11 +137,11 @@ func (e *encoder) leaf(v reflect.Value) *Node {
 		if err != nil {
 			return e.fail("%v", err)
 		}
-		n, err := parseJSON(text, MaxDepth-len(e.path))
+		n, err := parseJSON(text, MaxDepth-len(e.path), math.MaxInt)
 		if err != nil {
 			return e.fail("its MarshalJSON wrote bad JSON: %v", err)
 		}
-		n.forgetPlaces()
+		n.moveTo(Pos{})
 		return n
 	case encoding.TextMarshaler:
 		text, err := p.MarshalText()
@@ -153,15 +153,18 @@ func (e *encoder) leaf(v reflect.Value) *Node {
 	return nil
 }
 
-func (n *Node) forgetPlaces() {
-	n.Pos = Pos{}
+// moveTo puts a new tree in one place, and returns the number of its values.
+func (n *Node) moveTo(at Pos) int {
+	n.Pos = at
+	count := 1
 	for _, item := range n.Items {
-		item.forgetPlaces()
+		count += item.moveTo(at)
 	}
 	for i := range n.Members {
-		n.Members[i].Pos = Pos{}
-		n.Members[i].Value.forgetPlaces()
+		n.Members[i].Pos = at
+		count += n.Members[i].Value.moveTo(at)
 	}
+	return count
 }
 
 func (e *encoder) id(id entity.ID) *Node {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,13 +17,20 @@ const curlyQuotes = "“”„‟‘’‚‛«»＂"
 
 // ParseJSON reads one value from UTF-8 text. Comments and trailing commas are
 // allowed. The error is a [Faults].
-func ParseJSON(text []byte) (*Node, error) { return parseJSON(text, MaxDepth) }
+func ParseJSON(text []byte) (*Node, error) { return parseJSON(text, MaxDepth, math.MaxInt) }
 
-func parseJSON(text []byte, depth int) (*Node, error) {
+// ParseJSONWithin is [ParseJSON] that refuses more than about most values.
+func ParseJSONWithin(text []byte, most int) (*Node, error) { return parseJSON(text, MaxDepth, most) }
+
+var tooDeep = fmt.Sprintf("values nest more than %d deep", MaxDepth)
+
+func tooMany(most int) string { return fmt.Sprintf("there are more than %d values", most) }
+
+func parseJSON(text []byte, depth, most int) (*Node, error) {
 	places := &locator{text: text}
-	clean, tooDeep := prepare(text, depth)
-	if tooDeep >= 0 {
-		return nil, places.fault(tooDeep, fmt.Sprintf("values nest more than %d deep", MaxDepth))
+	clean, faults := places.prepare(depth, most)
+	if faults != nil {
+		return nil, faults
 	}
 	value, err := hujson.Parse(clean)
 	if err != nil {
@@ -41,10 +49,9 @@ func (n *Node) UnmarshalJSON(text []byte) error {
 }
 
 // prepare returns a copy of text with the same offsets, in which comments and
-// unusual spaces are blanks. It also returns the offset at which nesting passes
-// the limit, or -1: the parser has no limit of its own.
-func prepare(text []byte, depth int) (clean []byte, tooDeep int) {
-	clean = bytes.Clone(text)
+// unusual spaces are blanks. It also checks the limits: the parser has none.
+func (l *locator) prepare(depth, most int) ([]byte, Faults) {
+	text, clean, values := l.text, bytes.Clone(l.text), 0
 	for i := 0; i < len(text); i++ {
 		blank := 0
 		switch b := text[i]; {
@@ -52,13 +59,18 @@ func prepare(text []byte, depth int) (clean []byte, tooDeep int) {
 			i = endOfString(text, i)
 		case b == '[' || b == '{':
 			if depth--; depth < 0 {
-				return nil, i
+				return nil, l.fault(i, tooDeep)
+			}
+			fallthrough
+		case b == ',':
+			if values++; values > most {
+				return nil, l.fault(i, tooMany(most))
 			}
 		case b == ']' || b == '}':
 			depth++
 		case b == '/':
 			if blank = commentLength(text[i:]); blank == 0 {
-				return clean, -1 // the parser stops here
+				return clean, nil // the parser stops here
 			}
 		case b >= utf8.RuneSelf || b == '\f' || b == '\v':
 			if r, size := utf8.DecodeRune(text[i:]); unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) {
@@ -72,7 +84,22 @@ func prepare(text []byte, depth int) (clean []byte, tooDeep int) {
 		}
 		i += max(blank-1, 0)
 	}
-	return clean, -1
+	return clean, nil
+}
+
+// HasComments reports whether a text in JSON or XML holds a comment.
+func HasComments(text []byte) bool {
+	if IsXML(text) {
+		return bytes.Contains(text, []byte("<!--"))
+	}
+	for i := 0; i < len(text); i++ {
+		if text[i] == '"' {
+			i = endOfString(text, i)
+		} else if text[i] == '/' {
+			return true
+		}
+	}
+	return false
 }
 
 // endOfString returns the offset of the quote that closes the one at start.
@@ -143,8 +170,7 @@ func explainJSON(text []byte, err error) (offset int, cause string) {
 	offset = min(max(offset+column-1, 0), len(text))
 	cause = errors.Unwrap(err).Error()
 	if at := curlyBefore(text, offset); at >= 0 {
-		r, _ := utf8.DecodeRune(text[at:])
-		return at, fmt.Sprintf(`%c is a curly quote; use straight quotes ("), and turn off smart quotes in your editor`, r)
+		return at, explainCurly(text[at:])
 	}
 	r, _ := utf8.DecodeRune(text[offset:])
 	word, badLiteral := strings.CutPrefix(cause, "invalid literal: ")
@@ -167,6 +193,11 @@ func explainJSON(text []byte, err error) (offset int, cause string) {
 		return offset, cause + "; a colon goes between a name and its value"
 	}
 	return offset, cause
+}
+
+func explainCurly(text []byte) string {
+	r, _ := utf8.DecodeRune(text)
+	return fmt.Sprintf(`%c is a curly quote; use straight quotes ("), and turn off smart quotes in your editor`, r)
 }
 
 // curlyBefore returns the offset of a curly quote that explains an error at

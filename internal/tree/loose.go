@@ -57,12 +57,19 @@ func looseItems(n *Node, item reflect.Type) []*Node {
 	if n.Kind != Object || len(n.Members) == 0 || !n.allNamed(n.Members[0].Key) {
 		return []*Node{n}
 	}
-	if key, t := n.Members[0].Key, pointee(item); len(n.Members) == 1 && !strings.EqualFold(key, itemKey) {
-		if t.Kind() == reflect.Map || t.Kind() == reflect.Struct && walk.StructOf(t).Find(key) != nil {
-			return []*Node{n}
-		}
+	if !n.allNamed(itemKey) && n.couldBe(pointee(item)) {
+		return []*Node{n}
 	}
 	return n.values()
+}
+
+// couldBe reports whether an object whose members have one name is a t.
+func (n *Node) couldBe(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct {
+		return t.Kind() == reflect.Map && len(n.Members) == 1
+	}
+	f := walk.StructOf(t).Find(n.Members[0].Key)
+	return f != nil && (len(n.Members) == 1 || isList(f.Type))
 }
 
 func (n *Node) allNamed(key string) bool {

@@ -39,6 +39,8 @@ func (d *decoder) leaf(n *Node, v reflect.Value) bool {
 		}
 	case *time.Duration:
 		d.duration(n, p)
+	case SelfDecoder:
+		p.DecodeTree(n, Context{d})
 	case json.Unmarshaler:
 		if _, reads := p.(encoding.TextUnmarshaler); reads && n.Kind == String && n.Loose {
 			d.text(n, v)

@@ -19,11 +19,14 @@ type Remap struct {
 	Timer func(entity.Timer) entity.Timer
 	// World, if set, becomes the world of every entity.Entity that has one.
 	World *entity.World
+	// KeepPointers leaves pointers, and what they lead to, as they are.
+	KeepPointers bool
 }
 
 // Unshare gives v, which must be settable, its own copy of every slice, map,
 // pointer and interface value that its fields reach. Hidden and skipped fields
-// stay as they are. Pointers that were equal stay equal, so cycles are safe.
+// stay as they are, and so does a pointer to a struct that has only such
+// fields, which could not be copied safely. Pointers that were equal stay equal, so cycles are safe.
 func Unshare(v reflect.Value) { Remap{}.Apply(v) }
 
 // Apply is [Unshare] that also rewrites the references in v, map keys included.
@@ -55,6 +58,10 @@ func Flat(t reflect.Type) bool {
 
 var flatTypes sync.Map
 
+func isOpaque(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t != entityType && len(StructOf(t).Fields) == 0
+}
+
 type copier struct {
 	Remap
 	copies map[visited]reflect.Value
@@ -64,6 +71,14 @@ type visited struct {
 	typ     reflect.Type
 	address uintptr
 	length  int
+}
+
+func visitOf(v reflect.Value) visited {
+	key := visited{typ: v.Type(), address: v.Pointer()}
+	if v.Kind() == reflect.Slice {
+		key.length = v.Len()
+	}
+	return key
 }
 
 func (c *copier) visit(v reflect.Value) {
@@ -79,6 +94,7 @@ func (c *copier) visit(v reflect.Value) {
 	case t.Kind() == reflect.Array:
 		c.visitElements(v)
 	case v.IsNil():
+	case t.Kind() == reflect.Pointer && (c.KeepPointers || isOpaque(t.Elem())):
 	case t.Kind() == reflect.Interface:
 		v.Set(c.copyOf(v.Elem()))
 	default:
@@ -97,7 +113,7 @@ func (c *copier) rewrite(reference any) {
 			*p = c.Timer(*p)
 		}
 	case *entity.Entity:
-		if id, w := p.ID(), p.World(); w != nil {
+		if id, w := p.ID(), p.World(); w != nil || id != 0 {
 			if c.rewrite(&id); c.World != nil {
 				w = c.World
 			}
@@ -121,11 +137,7 @@ func (c *copier) copyOf(v reflect.Value) reflect.Value {
 
 // replace puts a copy in place of a pointer, slice or map that is not nil.
 func (c *copier) replace(v reflect.Value) {
-	t := v.Type()
-	key := visited{typ: t, address: v.Pointer()}
-	if t.Kind() == reflect.Slice {
-		key.length = v.Len()
-	}
+	t, key := v.Type(), visitOf(v)
 	if dup, ok := c.copies[key]; ok {
 		v.Set(dup)
 		return
