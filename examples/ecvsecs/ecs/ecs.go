@@ -54,15 +54,21 @@ func move(w *entity.World) system {
 func strike(w *entity.World) system {
 	view := component.NewView2[position, warhead](w)
 	targets, healths := component.Singleton[field](w), component.StoreOf[health](w)
+	var spent []entity.ID
 	return func(*entity.World, float64) {
 		for chunk := range view.Chunks() {
 			for i, pos := range chunk.A {
 				if target := targets[pos.Cell()]; target != 0 {
 					healths.Get(target).hp -= chunk.B[i].damage
-					w.Entity(chunk.IDs[i]).Destroy()
+					spent = append(spent, chunk.IDs[i])
 				}
 			}
 		}
+		// Destroying inside the loop is legal too, but the view must then check what follows.
+		for _, id := range spent {
+			w.Entity(id).Destroy()
+		}
+		spent = spent[:0]
 	}
 }
 

@@ -2,11 +2,7 @@
 // inheritance. It does not use Herald.
 package objects
 
-import (
-	"slices"
-
-	"github.com/herald-ec/herald/examples/ecvsecs/gallery"
-)
+import "github.com/herald-ec/herald/examples/ecvsecs/gallery"
 
 // actor is what the game knows of each object.
 type actor interface {
@@ -96,10 +92,14 @@ func New(level gallery.Level) gallery.Game {
 
 func (g *game) Frame(stick gallery.Vec) error {
 	g.stick = stick
+	living := g.actors[:0]
 	for _, a := range g.actors {
-		a.update(g)
+		if a.update(g); !a.isDead() {
+			living = append(living, a)
+		}
 	}
-	g.actors = slices.DeleteFunc(g.actors, actor.isDead)
+	clear(g.actors[len(living):])
+	g.actors = living
 	return nil
 }
 
