@@ -18,6 +18,7 @@ type Trace struct {
 	world   *World
 	sites   *callsite.Finder
 	latest  ring[*traced]
+	notable ring[Record] // dead letters and Destroyed that have left latest
 	timings ring[Timing]
 	// open holds the records that a letter can still add to: those in latest,
 	// and those that wait in a timer or with a detached component.
@@ -103,21 +104,26 @@ type Timing struct {
 	Duration time.Duration
 }
 
+// Profile is a list of timings, oldest first.
+type Profile []Timing
+
 // Log is a list of records, oldest first. Print it, or draw it with [Log.Mermaid].
 type Log []Record
 
 // StartTrace starts to record, in place of any trace that is running. The trace
-// keeps the latest capacity messages and as many timings. Beyond those it keeps
-// the record of each pending timer and held message, and the nearest causes of
-// all of them. Tracing makes each message many times slower, and changes
-// nothing else. It panics if capacity is not positive.
+// keeps the latest capacity messages. So that busy traffic does not wipe out the
+// evidence, it also keeps a quarter as many older dead letters and Destroyed
+// messages, each pending timer and held message, and the nearest causes of all.
+//
+// Tracing makes each message many times slower, and changes nothing else.
+// StartTrace panics if capacity is not positive.
 func (w *World) StartTrace(capacity int) *Trace {
 	if capacity <= 0 {
 		panic(fmt.Sprintf("entity: StartTrace(%d): the capacity is not positive; pass the number of messages to keep", capacity))
 	}
 	w.trace = &Trace{
 		world: w, sites: seam.Extension[callsite.Finder](&w.core),
-		latest: ring[*traced]{size: capacity}, timings: ring[Timing]{size: capacity},
+		latest: ring[*traced]{size: capacity}, notable: ring[Record]{size: max(capacity/4, 1)}, timings: ring[Timing]{size: timingsKept},
 		open: map[uint64]*traced{}, timers: map[Timer]*traced{},
 	}
 	return w.trace
@@ -135,6 +141,11 @@ func (t *Trace) Latest() iter.Seq[Record] {
 	return func(yield func(Record) bool) {
 		for place, r := range t.latest.backward() {
 			if r.place == place && !yield(r.with(r.causes)) {
+				return
+			}
+		}
+		for _, r := range t.notable.backward() {
+			if !yield(r) {
 				return
 			}
 		}
@@ -173,15 +184,10 @@ func (t *Trace) Frame(frame uint64) Log {
 	return log
 }
 
-// Timings yields the timings that the trace holds, newest first.
-func (t *Trace) Timings() iter.Seq[Timing] {
-	return func(yield func(Timing) bool) {
-		for _, timing := range t.timings.backward() {
-			if !yield(timing) {
-				return
-			}
-		}
-	}
+// Profile returns a copy of the latest 8,192 timings.
+func (t *Trace) Profile() Profile {
+	oldest := t.timings.pushed % uint64(max(len(t.timings.items), 1))
+	return slices.Concat(t.timings.items[oldest:], t.timings.items[:oldest])
 }
 
 func (r *Record) arrived() bool {

@@ -128,15 +128,13 @@ type chromeEvent struct {
 // WriteChrome writes the timings in Chrome's Trace Event Format, which Perfetto
 // and chrome://tracing open. Each frame is a span from its first update to the
 // end of its last, around one span for each component type and system.
-func (t *Trace) WriteChrome(out io.Writer) error {
-	timings := slices.Collect(t.Timings())
-	slices.Reverse(timings)
+func (p Profile) WriteChrome(out io.Writer) error {
 	events := []chromeEvent{}
 	span := func(name, category string, start time.Time, d time.Duration) {
 		micros := func(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
-		events = append(events, chromeEvent{name, category, "X", micros(start.Sub(timings[0].Start)), micros(d), 1, 1})
+		events = append(events, chromeEvent{name, category, "X", micros(start.Sub(p[0].Start)), micros(d), 1, 1})
 	}
-	for rest := timings; len(rest) > 0; {
+	for rest := p; len(rest) > 0; {
 		n := slices.IndexFunc(rest, func(each Timing) bool { return each.Frame != rest[0].Frame })
 		frame := rest[:cmp.Or(max(n, 0), len(rest))]
 		first, last := frame[0], frame[len(frame)-1]

@@ -61,7 +61,7 @@ func TestChromeTraceNestsUpdatesInFrames(t *testing.T) {
 		TS, Dur       float64
 	}) {
 		var file bytes.Buffer
-		require.NoError(t, r.trace.WriteChrome(&file))
+		require.NoError(t, r.trace.Profile().WriteChrome(&file))
 		require.NoError(t, json.Unmarshal(file.Bytes(), &struct{ TraceEvents any }{&events}))
 		return events
 	}
@@ -86,5 +86,5 @@ func TestChromeTraceNestsUpdatesInFrames(t *testing.T) {
 	in, out := io.Pipe()
 	full := errors.New("disk full")
 	require.NoError(t, in.CloseWithError(full))
-	assert.ErrorIs(t, r.trace.WriteChrome(out), full)
+	assert.ErrorIs(t, r.trace.Profile().WriteChrome(out), full)
 }

@@ -30,6 +30,7 @@ type lineage struct {
 const (
 	causesKept  = 16
 	maxReceipts = 32
+	timingsKept = 1 << 13
 )
 
 // with returns a copy of r that knows its causes.
@@ -100,6 +101,9 @@ func (t *Trace) list(r *traced) {
 	if old := t.latest.push(r); old != nil && old.place+uint64(t.latest.size) == r.place {
 		old.listed = false
 		t.release(old)
+		if _, destroyed := old.Message.(message.Destroyed); (destroyed || old.Dead != 0) && old.holds == 0 {
+			t.notable.push(old.with(old.causes))
+		}
 	}
 }
 

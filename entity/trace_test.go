@@ -75,8 +75,9 @@ func (r traceRig) last(typeName string) entity.Record {
 
 // hum fills the ring with other mail.
 func (r traceRig) hum(n int) {
+	defer entity.Listen(r.World, func(entity.Envelope, traceHum) {})()
 	for range n {
-		r.SendMessage(0, traceHum{})
+		r.BroadcastNow(traceHum{})
 	}
 }
 
@@ -217,7 +218,7 @@ func TestChainIsWholeWhileTheRingHoldsItAndKeepsTheNearestAfter(t *testing.T) {
 func TestTraceLetsGoOfOldMessages(t *testing.T) {
 	type payload struct{ _ [64]byte }
 	for name, start := range map[string]func(r traceRig, m *payload){
-		"a dead letter":     func(r traceRig, m *payload) { r.PostMessage(0, m) },
+		"a delivered one":   func(r traceRig, m *payload) { r.PostMessage(r.spawn("", traceOn[*payload](r, "Ear", nil)).ID(), m) },
 		"a cancelled timer": func(r traceRig, m *payload) { r.Cancel(r.PostAfter(time.Hour, 0, m)) },
 		"the start of an endless timer": func(r traceRig, m *payload) {
 			again := traceOn(r, "Clock", func(self entity.Entity, _ *payload) { self.PostAfter(0, self.ID(), &payload{}) })
@@ -244,6 +245,16 @@ func TestTraceMarksCancelledTimersAndDeadLetters(t *testing.T) {
 	r.run(2)
 	assert.True(t, r.last("traceTick").Cancelled)
 	assert.Equal(t, entity.ReasonUnhandled, r.last("traceHit").Dead)
+}
+
+func TestDeadLettersAndDeathsOutlastOtherMail(t *testing.T) {
+	r := newTraceRig(t, 8)
+	for n := range 3 {
+		r.SendMessage(0, traceTick{n})
+	}
+	r.Spawn().Destroy()
+	r.hum(100)
+	assert.Equal(t, []message.Message{message.Destroyed{}, traceTick{2}}, traceMessages(slices.Collect(r.trace.Latest())[8:]))
 }
 
 func TestBroadcastKeepsEachTypeAndEachVerdict(t *testing.T) {
