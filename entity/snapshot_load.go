@@ -1,0 +1,175 @@
+package entity
+
+import (
+	"slices"
+	"time"
+
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/mail"
+	"github.com/herald-ec/herald/internal/seam"
+	"github.com/herald-ec/herald/message"
+)
+
+func (h *host) Rewind(past seam.Past) {
+	h.core.Journal.Settle()
+	h.core.Game, h.core.Real, h.paused = past.Game, past.Real, past.Paused
+	h.core.Slots.Load(past.Slots)
+	h.living = len(past.Slots.Living)
+	h.queue, h.births, h.tree = mail.Queue[letter]{}, mail.Queue[birth]{}, tree{}
+	h.timers = mail.Timers[letter]{Now: past.TimerClock}
+	for _, k := range h.core.Kinds {
+		k.Table.Clear()
+	}
+	h.reorder(past.Steps)
+}
+
+// reorder has the world meet its types and systems again, the saved ones first.
+func (h *host) reorder(saved []seam.Step) {
+	others, before := h.allSteps(), h.core.Revision
+	for _, each := range saved {
+		if each.Kind != nil {
+			each.Kind.Met = h.core.NextMet()
+		} else if i := slices.IndexFunc(h.schedule.systems, func(s *system) bool { return s.Name == each.System }); i >= 0 {
+			s := h.schedule.systems[i]
+			s.met, s.next, s.last = h.core.NextMet(), s.clock.Frame+min(each.Wait, uint64(s.Every)), s.clock.Now-each.Owed
+		}
+	}
+	for _, each := range others {
+		if k, s := each.kind, each.system; k != nil && k.Met <= before {
+			k.Met = h.core.NextMet()
+		} else if s != nil && s.met <= before {
+			s.met, s.next, s.last = h.core.NextMet(), s.clock.Frame+1, s.clock.Now
+		}
+	}
+	for _, k := range h.core.Kinds {
+		h.core.Refresh(k)
+	}
+}
+
+func (h *host) Resume(p seam.Pending) {
+	w := (*World)(h)
+	for _, l := range p.Queue {
+		*w.queue.Push() = w.heldLetter(ID(l.To), l.Held)
+	}
+	for _, l := range p.Timers {
+		w.timers.Insert(&mail.Timer[letter]{Number: l.Timer, Due: l.Due, Item: w.heldLetter(ID(l.To), l.Held)})
+	}
+	w.timers.Issued = p.TimersIssued
+	for _, id := range p.Births {
+		w.announce(ID(id), w.core.Slots.Living(id))
+	}
+	if w.tree.lastParent == nil && len(p.LastParents) > 0 {
+		w.tree.lastParent = map[ID]ID{}
+	}
+	for child, parent := range p.LastParents {
+		w.tree.lastParent[ID(child)] = ID(parent)
+	}
+}
+
+func (h *host) DeliverQueue() {
+	outer := h.cur
+	(*World)(h).deliverQueue()
+	h.cur = outer
+}
+
+func (h *host) FinishFrame() {
+	w := (*World)(h)
+	var outer activity
+	w.enter(&outer)
+	defer w.leave(&outer)
+	defer func() { w.core.Real.Open, w.core.Game.Open = false, false }()
+	if w.core.Game.Open {
+		w.queueDueTimers()
+	}
+	w.deliverQueue()
+	w.runSchedule()
+	w.core.Journal.Settle()
+	w.tree.lastParent = nil
+}
+
+// usher stands in for a store while its components wait for Restored. One that
+// is called out of turn, by another's Restored handler, gets its own first.
+type usher struct {
+	seam.Store
+	world   *World
+	kind    *seam.Kind
+	ids     []uint64 // those whose turn has not come
+	waiting []uint64 // a bit for each slot
+}
+
+func (h *host) Welcome(arrivals []seam.Arrivals, shift time.Duration) {
+	w := (*World)(h)
+	var ushers []*usher
+	for _, each := range arrivals {
+		if k := each.Kind; k.HasHandler || k.OnAdd.Len() > 0 {
+			u := &usher{Store: k.Store, world: w, kind: k, ids: each.IDs, waiting: make([]uint64, w.core.Slots.Count()/64+1)}
+			for _, id := range each.IDs {
+				u.waiting[uint32(id)/64] |= 1 << (id % 64)
+			}
+			k.Store, ushers = u, append(ushers, u)
+		}
+	}
+	slices.SortFunc(ushers, func(a, b *usher) int { return a.kind.Compare(b.kind) })
+	w.runUshers(ushers, func() {
+		for _, loader := range w.core.Loaders() {
+			loader.Loaded(arrivals, shift)
+		}
+	})
+}
+
+func (w *World) runUshers(ushers []*usher, then func()) {
+	var outer activity
+	w.enter(&outer)
+	defer w.leave(&outer)
+	w.cur.actor = actorWorld
+	done := false
+	defer w.resumeUnless(&done, func() { w.runUshers(ushers, then) })
+	for ; len(ushers) > 0; ushers = ushers[1:] {
+		u := ushers[0]
+		u.restoreAll()
+		u.kind.Store = u.Store
+	}
+	done = true
+	then()
+}
+
+func (u *usher) restoreAll() {
+	for len(u.ids) > 0 {
+		id := u.ids[0]
+		if u.ids = u.ids[1:]; u.world.standing(u.kind, ID(id)) != nil {
+			u.restore(id)
+		}
+	}
+}
+
+// restore delivers Restored if the component waits for it, and reports whether it did.
+func (u *usher) restore(id uint64) bool {
+	w, k, word, bit := u.world, u.kind, int(uint32(id)/64), uint64(1)<<(id%64)
+	if word >= len(u.waiting) || u.waiting[word]&bit == 0 {
+		return false
+	}
+	u.waiting[word] &^= bit
+	var outer activity
+	w.enter(&outer)
+	defer w.leave(&outer)
+	w.tell(k, &letter{msg: message.Restored{}, to: ID(id), kind: w.lifecycle.restored, route: RouteLifecycle})
+	for observe := range k.OnAdd.All() {
+		if w.standing(k, ID(id)) != nil {
+			observe(id)
+		}
+	}
+	return true
+}
+
+func (u *usher) Handle(at dense.Loc, id uint64, m any) {
+	_, last := m.(message.Destroyed)
+	if u.restore(id) && !last && u.world.standing(u.kind, ID(id)) == nil {
+		return // its Restored handler removed it
+	}
+	u.Store.Handle(at, id, m)
+}
+
+func (u *usher) Broadcast(spans []dense.Span, m any, control *seam.Control) int {
+	u.restoreAll()
+	return u.Store.Broadcast(spans, m, control)
+}

@@ -1,0 +1,187 @@
+package dense
+
+// Clear readies a table that has no instances for a clock that has been set
+// to another time.
+func (t *Table) Clear() {
+	t.Settle()
+	for _, p := range t.pages {
+		if p != nil {
+			t.closePage(p)
+		}
+	}
+	t.classes = nil
+	t.classFor(rate{})
+	if t.ran = t.clock.Frame; t.clock.Open {
+		t.ran--
+	}
+	if t.version != 0 {
+		t.changed()
+	}
+}
+
+// Restore gives a cleared table the planned layout, and calls put with the
+// place of each instance, and of each [Hole] that needs a stand-in. If the
+// type's rate or clock has changed since the layout was taken, it falls back on
+// [Table.Insert].
+func (t *Table) Restore(p *Plan, put func(index int, at Loc)) {
+	l, own := p.layout, t.emptyLayout()
+	if l.Every != own.Every || l.Now != own.Now {
+		t.Insert(p, put)
+		return
+	}
+	if t.stagger = l.Stagger; l.New {
+		t.ran = t.clock.Frame
+	}
+	t.restoreClasses(l)
+	var cells []Loc
+	p.each(func(c planned) {
+		at := t.restoreCell(c)
+		if c.Instance != nil {
+			put(c.index, at)
+		} else if c.class.Adopted {
+			put(Hole, at) // a pass still takes the address of what was there
+		}
+		if p.notes != nil {
+			cells = append(cells, at)
+		}
+	})
+	t.restorePending(l, cells)
+	if len(p.instances) > 0 {
+		t.changed()
+	}
+}
+
+// classFinder is classFor without its search, for a layout with very many rates.
+func (t *Table) classFinder() func(rate) *class {
+	known := map[rate]*class{}
+	for _, c := range t.classes {
+		known[c.rate] = c
+	}
+	return func(r rate) *class {
+		if known[r] == nil {
+			others := t.classes
+			t.classes = nil
+			known[r] = t.classFor(r)
+			t.classes = append(others, t.classes...) //nolint:gocritic // others is the list that was there
+		}
+		return known[r]
+	}
+}
+
+func (t *Table) restoreClasses(l *Layout) {
+	classFor := t.classFinder()
+	for n := range l.Classes {
+		saved := &l.Classes[n]
+		c := classFor(saved.rate())
+		c.next = saved.Next
+		for phase := range saved.Lanes {
+			c.laneAt(phase).last = saved.Lanes[phase].Last
+		}
+	}
+}
+
+// restoreCell appends a cell. A hole gets an ID for now, for restorePending to vacate.
+func (t *Table) restoreCell(c planned) Loc {
+	class, id := t.classes[c.classAt], ^uint64(0)
+	lane := &class.parked
+	if !c.parked() {
+		lane = class.lanes[c.phase]
+		class.load++
+	}
+	if c.Instance != nil {
+		id = c.ID
+	}
+	p, at := t.push(lane, id)
+	if p.setLag(at, makeLag(c.lane.lagAt(c.position), false)); c.parked() {
+		p.setLeft(at, c.lane.Left[c.position])
+	}
+	if c.Instance != nil {
+		t.admit(c.Instance, p.first+Loc(at))
+	}
+	return p.first + Loc(at)
+}
+
+func (t *Table) admit(i *Instance, at Loc) {
+	if t.insert(i.ID, i.Flags, at); i.Flags&Out != 0 {
+		t.detached++
+	} else {
+		t.attached++
+	}
+}
+
+func (t *Table) restorePending(l *Layout, cells []Loc) {
+	for _, cell := range l.Holes {
+		t.vacate(t.cellOf(cells[cell]))
+		t.holes.Push(cells[cell])
+	}
+	for _, saved := range l.Moves {
+		p, at := t.cellOf(cells[saved.Cell])
+		id := p.ids[at]
+		m := t.newNote(id, t.at(id), p, at)
+		m.class, m.owed, m.when = t.classes[saved.Class], saved.Owed, saved.When
+		if saved.Woken {
+			m.woken = id
+		}
+		if saved.Fresh {
+			m.frame = t.clock.Frame
+		}
+		if saved.Vacated {
+			t.vacate(p, at)
+		}
+	}
+	for n := range l.Classes {
+		t.classes[n].uneven = l.Classes[n].Uneven
+		for phase, saved := range l.Classes[n].Lanes {
+			t.classes[n].lanes[phase].markFresh(saved.Fresh)
+		}
+	}
+	if !t.Settled() {
+		t.unsettle()
+	}
+}
+
+func (l *lane) markFresh(positions []int) {
+	page := 0
+	for _, position := range positions {
+		if position < l.pages[page].start {
+			page = 0
+		}
+		for position >= l.pages[page].start+len(l.pages[page].ids) {
+			page++
+		}
+		p := l.pages[page]
+		p.setLag(position-p.start, p.lagAt(position-p.start)|1)
+	}
+}
+
+// Insert adds the planned instances to a table that may have others, and moves
+// none of those. Each keeps its rate, the time it is owed and the time it has
+// been away; its phase is chosen as for a new one.
+func (t *Table) Insert(p *Plan, put func(index int, at Loc)) {
+	classes, classFor := make([]*class, len(p.layout.Classes)), t.classFinder()
+	p.each(func(c planned) {
+		if c.Instance == nil {
+			return
+		}
+		if c.move != nil {
+			c.classAt = c.move.Class
+		}
+		if classes[c.classAt] == nil {
+			classes[c.classAt] = classFor(p.layout.Classes[c.classAt].rate())
+		}
+		class, now := classes[c.classAt], t.clock.Now
+		owed, away := p.debt(c)
+		var loc Loc
+		if c.Flags&Out == 0 {
+			loc = t.enter(class.lightLane(), c.ID, now-owed, t.clock.Open)
+		} else {
+			page, at := t.push(&class.parked, c.ID)
+			page.setLag(at, makeLag(owed, false))
+			page.setLeft(at, now-away)
+			loc = page.first + Loc(at)
+		}
+		t.admit(c.Instance, loc)
+		t.changed()
+		put(c.index, loc)
+	})
+}

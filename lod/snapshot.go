@@ -1,0 +1,66 @@
+package lod
+
+import (
+	"slices"
+	"time"
+
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+var _ seam.Loader = (*registry)(nil)
+
+// Loaded brings loaded members in line with their groups, which may be fuller,
+// or configured otherwise, than those that they were saved from. A save that is
+// read under the same configuration is left exactly as it was.
+func (r *registry) Loaded(arrivals []seam.Arrivals, shift time.Duration) {
+	for _, each := range arrivals {
+		if i := slices.IndexFunc(r.groups, func(g *Group) bool { return g.kind == each.Kind }); i >= 0 {
+			r.groups[i].shiftWakes(each.IDs, shift)
+		} else if len(r.groups) > 0 {
+			r.groups[0].liftFormerRules(each)
+		}
+	}
+	for _, g := range r.groups {
+		g.dropStaleMovers()
+		g.spillSurplus()
+	}
+}
+
+func (g *Group) shiftWakes(ids []uint64, shift time.Duration) {
+	for _, id := range ids {
+		if m := g.member(id); m != nil && m.AwakeUntil > 0 {
+			m.AwakeUntil += shift
+		}
+	}
+}
+
+// liftFormerRules frees the components of a type that no group rules any more.
+func (g *Group) liftFormerRules(loaded seam.Arrivals) {
+	for _, id := range loaded.IDs {
+		if entry := loaded.Kind.Table.Find(id); entry != nil {
+			if _, every := loaded.Kind.Table.Rates(entry); every != 0 || entry.Has(dense.Culled) {
+				g.applyRule(loaded.Kind, id)
+			}
+		}
+	}
+}
+
+// dropStaleMovers forgets what the world noted before the load gave its IDs to others.
+func (g *Group) dropStaleMovers() {
+	g.movers = slices.DeleteFunc(g.movers, func(each mover) bool {
+		m := g.member(each.id)
+		return m == nil || m.Ranked
+	})
+}
+
+func (g *Group) spillSurplus() {
+	for level, seated := range g.seats {
+		for seated != nil && g.counts[level] > g.config.Levels[level].Max {
+			id := seated.worst().id
+			m := g.member(id)
+			g.promote(id, m, g.bestOpen(m, max(level+1, g.nearestAllowed(m))))
+		}
+	}
+	g.applyMoves()
+}

@@ -1,0 +1,113 @@
+package save
+
+import (
+	"io"
+	"math"
+
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/walk"
+)
+
+// Merged describes the entities that a [Merge] added.
+type Merged struct {
+	// Roots lists those that were saved without a parent, in saved order.
+	// A subtree has one.
+	Roots []entity.Entity
+	// IDs maps each saved entity's ID to its new one.
+	IDs map[entity.ID]entity.ID
+}
+
+// Merge adds the entities of a save, or of a subtree, to a world that may have
+// others. They get new IDs and their timers new numbers, and every entity.ID,
+// entity.Entity and entity.Timer in their components and messages follows. A
+// reference to an entity that is not in the save is dead, and stays so.
+//
+// The world keeps its own clock, singletons and order of types. Timers keep the
+// time they had left. Each component gets message.Restored before Merge
+// returns. On an error the world is untouched.
+func Merge(in io.Reader, w *entity.World) (Merged, error) {
+	merged, err := settingsOf(w).merge(in)
+	return merged, failed("Merge", err)
+}
+
+func (s *settings) merge(in io.Reader) (Merged, error) {
+	if err := s.ready(); err != nil {
+		return Merged{}, err
+	}
+	data, err := s.readAll(in)
+	if err != nil {
+		return Merged{}, err
+	}
+	l, err := s.parse(s.decoder(data, 0))
+	if err != nil {
+		return Merged{}, err
+	}
+	r := l.renumbering()
+	l.decoder.Remap = &walk.Remap{ID: r.id, Timer: r.timer, World: s.world}
+	if err := l.prepare(); err != nil {
+		return Merged{}, err
+	}
+	l.rebaseTimers(r)
+	s.world.SpawnMany(len(l.doc.Entities))
+	l.place((*dense.Table).Insert)
+	merged := Merged{IDs: make(map[entity.ID]entity.ID, len(l.doc.Entities))}
+	for _, id := range l.doc.Entities {
+		e := l.entity(id)
+		if merged.IDs[id] = e.ID(); !e.Parent().Alive() {
+			merged.Roots = append(merged.Roots, e)
+		}
+	}
+	l.welcome(s.core.Game.Now - l.doc.Game.Now)
+	return merged, nil
+}
+
+// renumbering knows the IDs and timer numbers that the world will hand out
+// next, so that values can be read before anything is spawned.
+type renumbering struct {
+	roster *roster
+	next   []uint64
+	dead   map[entity.ID]entity.ID
+	timers map[entity.Timer]entity.Timer
+}
+
+func (l *load) renumbering() *renumbering {
+	r := &renumbering{
+		roster: &l.roster, next: l.core.Slots.Peek(len(l.doc.Entities)),
+		dead: map[entity.ID]entity.ID{}, timers: map[entity.Timer]entity.Timer{},
+	}
+	_, issued := l.core.Archive().TimerClock()
+	for i, each := range l.doc.Timers {
+		r.timers[entity.Timer(each.Timer)] = entity.Timer(issued + 1 + uint64(i))
+	}
+	return r
+}
+
+// id gives each dead entity an ID of generation 0, which no entity ever has.
+// They stay apart from each other, as the keys of a map must.
+func (r *renumbering) id(saved entity.ID) entity.ID {
+	if at, living := r.roster.find(saved); living {
+		return entity.ID(r.next[at])
+	}
+	if r.dead[saved] == 0 {
+		r.dead[saved] = entity.ID(len(r.dead) + 1)
+	}
+	return r.dead[saved]
+}
+
+// timer likewise gives each spent timer a number that no world will reach.
+func (r *renumbering) timer(saved entity.Timer) entity.Timer {
+	if r.timers[saved] == 0 {
+		r.timers[saved] = entity.Timer(math.MaxUint64 - uint64(len(r.timers)))
+	}
+	return r.timers[saved]
+}
+
+func (l *load) rebaseTimers(r *renumbering) {
+	now, issued := l.core.Archive().TimerClock()
+	l.pending.TimersIssued = issued + uint64(len(l.doc.Timers))
+	for i := range l.pending.Timers {
+		t := &l.pending.Timers[i]
+		t.Timer, t.Due = uint64(r.timer(entity.Timer(t.Timer))), now+min(max(t.Due-l.doc.Timing.Now, 0), math.MaxInt64-now)
+	}
+}

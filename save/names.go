@@ -1,0 +1,168 @@
+package save
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/herald-ec/herald/internal/codec"
+	"github.com/herald-ec/herald/internal/mail"
+	"github.com/herald-ec/herald/internal/named"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// errDropped stands for a type whose values the world has asked to leave out.
+var errDropped = errors.New("its type is dropped by save.Alias, so it cannot be read here")
+
+// resolve finds the type that a save calls name, following aliases.
+// It reports false if there is none, and errDropped for one that is dropped.
+func (s *settings) resolve(name string, find func(name string) bool) (bool, error) {
+	for range len(s.aliases) + 1 {
+		if find(name) {
+			return true, nil
+		}
+		current, ok := s.aliases[name]
+		if !ok {
+			break
+		}
+		if name = current; name == "" {
+			return false, errDropped
+		}
+	}
+	return false, nil
+}
+
+func unknown(what, name string, known []string, remedy string) error {
+	return fmt.Errorf("the world has no %s %.60q%s; call %s before loading, or save.Alias if it was renamed or dropped",
+		what, name, codec.Hint(name, known), remedy)
+}
+
+// kindNamed returns the component type that a save calls name.
+func (s *settings) kindNamed(name string) (k *seam.Kind, err error) {
+	found, err := s.resolve(name, func(name string) bool {
+		k = s.core.KindNamed(name)
+		return k != nil
+	})
+	switch {
+	case found && s.skipped[k.GoType]:
+		return nil, errDropped
+	case found || err != nil:
+		return k, err
+	}
+	var known []string
+	for _, k := range s.core.Kinds {
+		known = append(known, k.Name)
+	}
+	remedy := "component.Register"
+	if strings.HasPrefix(name, "lod:") {
+		remedy = "lod.New"
+	}
+	return nil, unknown("component type", name, known, remedy)
+}
+
+// singletonNames returns the name of each singleton: its Go name, with its
+// package where two share one.
+func (s *settings) singletonNames() []string {
+	names, uses := make([]string, len(s.core.Singletons)), map[string]int{}
+	for i, p := range s.core.Singletons {
+		names[i] = mail.ShortName(reflect.TypeOf(p).Elem())
+		uses[names[i]]++
+	}
+	for i, p := range s.core.Singletons {
+		if uses[names[i]] > 1 {
+			names[i] = reflect.TypeOf(p).Elem().String()
+		}
+	}
+	return names
+}
+
+// singletonNamed returns the singleton that a save calls name.
+func (s *settings) singletonNamed(name string) (v reflect.Value, err error) {
+	names := s.singletonNames()
+	found, err := s.resolve(name, func(name string) bool {
+		for i, p := range s.core.Singletons {
+			if v = reflect.ValueOf(p).Elem(); names[i] == name || v.Type().String() == name {
+				return true
+			}
+		}
+		return false
+	})
+	switch {
+	case found && s.skipped[v.Type()]:
+		return v, errDropped
+	case found || err != nil:
+		return v, err
+	default:
+		return v, unknown("singleton", name, names, "component.Singleton")
+	}
+}
+
+// NameOf names the type of a message, or of a value in an interface.
+func (s *settings) NameOf(v any) (string, error) {
+	key, messages := mail.KeyOf(v), &s.core.Messages
+	if t := messages.Known(key); t != nil {
+		return messages.StableName(t), nil
+	}
+	if key.GoType().Kind() == reflect.Pointer {
+		if t := messages.Known(key.Twin()); t != nil {
+			return "*" + messages.StableName(t), nil
+		}
+	}
+	return "", fmt.Errorf("an interface holds a %v, which the world does not know by name; call entity.RegisterMessage[%[1]v] in the world that saves and in the one that loads", key)
+}
+
+// New returns a value of the type that NameOf called name.
+func (s *settings) New(name string) (v reflect.Value, err error) {
+	target, pointer := strings.CutPrefix(name, "*")
+	found, err := s.resolve(name, func(name string) bool {
+		v = s.newMessage(name)
+		return v.IsValid()
+	})
+	if !found && err == nil && pointer {
+		found, err = s.resolve(target, func(name string) bool {
+			if v = s.newMessage("*" + name); !v.IsValid() {
+				if v = s.newMessage(name); v.IsValid() {
+					v = reflect.New(reflect.PointerTo(v.Type())).Elem()
+				}
+			}
+			return v.IsValid()
+		})
+	}
+	if found || err != nil {
+		return v, err
+	}
+	var known []string
+	for _, t := range s.core.Messages.All {
+		known = append(known, t.Name)
+	}
+	return v, unknown("message type", name, known, "entity.RegisterMessage")
+}
+
+func (s *settings) newMessage(name string) reflect.Value {
+	t := s.core.Messages.Named(name)
+	for _, each := range s.core.Messages.All {
+		if t == nil && each.Key.OwnName() == "" && each.Key.GoType().String() == name {
+			t = each
+		}
+	}
+	var v reflect.Value
+	if t != nil {
+		v = named.New(s.core, t)
+	} else if heard := s.listenedType(name); heard != nil {
+		v = reflect.New(heard).Elem()
+	} else {
+		return v
+	}
+	codec.Start(v)
+	return v
+}
+
+func (s *settings) listenedType(name string) reflect.Type {
+	for _, t := range s.core.Archive().Listened() {
+		if t.Kind() != reflect.Interface && (t.String() == name || mail.ShortName(t) == name) {
+			return t
+		}
+	}
+	return nil
+}

@@ -1,0 +1,176 @@
+package save
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/codec"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// Step runs the next recorded frame, in place of World.Update, and returns
+// io.EOF when there is none. The world is then the host's to run on.
+//
+// It returns what Update returned, and a [*DivergedError] at the first checked
+// frame that differs. Stepping may go on after either, with no further checks
+// after the latter. After the error for a damaged line, it returns io.EOF.
+func (p *Player) Step() error {
+	if p.core.Archive().InFrame() || p.core.Host.Busy() {
+		return failed(p.what, errors.New("Step was called inside a frame, handler or loop; call it in place of Update"))
+	}
+	for !p.ended {
+		c, err := p.nextCall()
+		if err != nil {
+			p.ended = true
+			return failed(p.what, err)
+		}
+		if c == nil {
+			break
+		}
+		if err := p.run(c); err != nil || c.Call == callUpdate {
+			return err
+		}
+	}
+	p.ended = true
+	return io.EOF
+}
+
+// decodedCall is a call whose inputs are ready to be carried out.
+type decodedCall struct {
+	call
+	before, inbox []func()
+}
+
+// nextCall reads a whole line before any of it is run. It returns nil at the end.
+func (p *Player) nextCall() (*decodedCall, error) {
+	d, last, err := p.nextLine()
+	if err != nil {
+		return nil, err
+	}
+	c := &decodedCall{}
+	if err := readFraming(d, &c.call); err != nil {
+		if last {
+			return nil, nil // a crash cut it short
+		}
+		return nil, err
+	}
+	if err := p.checkCall(&c.call); err != nil {
+		return nil, d.Locate(d.Whole(), err)
+	}
+	if c.before, err = p.actions(d, c.Before, false); err == nil {
+		c.inbox, err = p.actions(d, c.Inbox, true)
+	}
+	return c, err
+}
+
+func (p *Player) checkCall(c *call) error {
+	frame := p.world.Frame()
+	if c.Call == callUpdate {
+		frame++
+	}
+	switch {
+	case c.Call != callUpdate && c.Call != callFlush && c.Call != callClose:
+		return fmt.Errorf("%.30q is not a call", c.Call)
+	case c.Frame != frame:
+		return fmt.Errorf("it is for frame %d, and the world is at %d; a line is missing, or the host called Update", c.Frame, frame)
+	case c.DT < 0 || p.core.Real.Now+c.DT < 0:
+		return errors.New("its dt is out of range")
+	default:
+		return nil
+	}
+}
+
+func (p *Player) actions(d *codec.Decoder, inputs []input, inFrame bool) (actions []func(), err error) {
+	for i := range inputs {
+		action, err := p.action(d, &inputs[i], inFrame)
+		if err == nil {
+			actions = append(actions, action)
+		} else if !errors.Is(err, errSkipped) {
+			return nil, err
+		}
+	}
+	return actions, nil
+}
+
+func (p *Player) action(d *codec.Decoder, in *input, inFrame bool) (func(), error) {
+	switch {
+	case in.Op == "":
+		l, err := p.readLetter(d, &in.letter)
+		return func() { send(p.world, l) }, err
+	case in.Op == opCancel:
+		return func() { p.world.Cancel(entity.Timer(in.Timer)) }, nil
+	case in.Op == opPause || in.Op == opResume:
+		return func() { p.world.SetPaused(in.Op == opPause) }, nil
+	case in.Op == opSaving:
+		return func() { p.warn(in.To) }, nil
+	case in.Op == opDeliver && inFrame:
+		return p.core.Archive().DeliverQueue, nil
+	default:
+		return nil, d.Locate(d.Whole(), fmt.Errorf("%.30q is not an operation here", in.Op))
+	}
+}
+
+// send makes the call that the host made. The World's calls are an Entity's with no sender.
+func send(w *entity.World, l seam.Letter) {
+	from, to := w.Entity(entity.ID(l.From)), entity.ID(l.To)
+	switch entity.Route(l.Route) {
+	case entity.RoutePost:
+		from.PostMessage(to, l.Message)
+	case entity.RouteSend:
+		from.SendMessage(to, l.Message)
+	case entity.RouteBroadcast:
+		from.Broadcast(l.Message)
+	case entity.RouteBroadcastNow:
+		w.BroadcastNow(l.Message)
+	case entity.RouteTimer:
+		from.PostAfter(l.Due, to, l.Message)
+	case entity.RouteUp:
+		from.PostUp(l.Message)
+	case entity.RouteDown:
+		from.PostDown(l.Message)
+	default:
+		from.Emit(l.Message)
+	}
+}
+
+func (p *Player) run(c *decodedCall) (err error) {
+	runAll := func(actions []func()) {
+		for _, action := range actions {
+			action()
+		}
+	}
+	runAll(c.before)
+	if len(c.inbox) > 0 {
+		if err := p.world.Inbox().Do(func(*entity.World) { runAll(c.inbox) }); err != nil {
+			p.ended = true
+			return failed(p.what, err)
+		}
+	}
+	switch c.Call {
+	case callUpdate:
+		err = p.world.Update(c.DT)
+	case callFlush:
+		err = p.world.Flush()
+	}
+	return errors.Join(p.verify(c.Check), about(err, "save: replaying frame %d", c.Frame))
+}
+
+func (p *Player) verify(recorded map[string]string) error {
+	if recorded == nil || p.diverged {
+		return nil
+	}
+	parts, err := p.differences(recorded)
+	switch {
+	case err != nil:
+		p.diverged = true
+		return failed(p.what, about(err, "checking frame %d", p.world.Frame()))
+	case len(parts) > 0:
+		p.diverged = true
+		return &DivergedError{Frame: p.world.Frame(), LastMatch: p.lastMatch, Parts: parts}
+	default:
+		p.lastMatch = p.world.Frame()
+		return nil
+	}
+}

@@ -1,0 +1,121 @@
+package save
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/herald-ec/herald/internal/codec"
+	"github.com/herald-ec/herald/internal/textfile"
+)
+
+// glance is how much of a file is enough to see that it is not JSON.
+const glance = 512
+
+// open returns the text of a file, compressed or not, once it has seen an
+// object begin.
+func open(in io.Reader) (*bufio.Reader, error) {
+	text := bufio.NewReaderSize(in, 64<<10)
+	start, err := text.Peek(glance)
+	if bytes.HasPrefix(start, []byte("\x1f\x8b")) {
+		unzipped, zipErr := gzip.NewReader(text)
+		if zipErr != nil {
+			return nil, cutOr(zipErr)
+		}
+		text = bufio.NewReaderSize(unzipped, 64<<10)
+		start, err = text.Peek(glance)
+	}
+	if len(start) == 0 && errors.Is(err, io.EOF) {
+		return nil, errors.New("it is empty")
+	}
+	if err != nil && !errors.Is(err, io.EOF) && (len(start) == 0 || !errors.Is(err, io.ErrUnexpectedEOF)) {
+		return nil, cutOr(err)
+	}
+	const beforeText = " \t\r\n\x00\uFEFF\xFF\xFE" // white space, and the marks of other encodings
+	if !bytes.HasPrefix(bytes.TrimLeft(start, beforeText), []byte("{")) {
+		return nil, errForeign
+	}
+	return text, nil
+}
+
+var errForeign = errors.New("it is not a Herald save or recording")
+
+func cutOr(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return codec.ErrCut
+	}
+	return err
+}
+
+// readAll returns a whole save as clean text.
+func (s *settings) readAll(in io.Reader) ([]byte, error) {
+	text, err := open(in)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(text, min(int64(s.maxSize), math.MaxInt64-1)+1))
+	switch {
+	case err != nil:
+		return nil, cutOr(err)
+	case len(data) > s.maxSize:
+		return nil, s.tooLarge()
+	default:
+		return textfile.Clean(data)
+	}
+}
+
+func (s *settings) decoder(data []byte, linesBefore int) *codec.Decoder {
+	return &codec.Decoder{Data: data, Line: linesBefore, Set: &s.coders, World: s.world}
+}
+
+// readFraming reads a part of the format itself, and leaves the users' values in it unread.
+func readFraming(d *codec.Decoder, p any) error {
+	framing := *d
+	framing.Framing = true
+	return framing.DecodeValue(d.Whole(), p)
+}
+
+// checkHeader comes before all else, because a later version may have changed all else.
+func checkHeader(d *codec.Decoder, want string) error {
+	var format, version string
+	err := d.Members(d.Whole(), func(key []byte, value codec.Raw) bool {
+		switch text := d.Data[value.Start:value.End]; string(key) {
+		case "format":
+			format = string(bytes.Trim(text, `"`))
+		case "version":
+			version = string(text)
+		}
+		return format == "" || version == ""
+	})
+	number, _ := strconv.Atoi(version)
+	switch {
+	case format == recordingFormat && want == saveFormat:
+		return errors.New("it is a recording; use save.Replay")
+	case format == saveFormat && want == recordingFormat:
+		return errors.New("it is a save; use save.Read")
+	case err != nil:
+		return err
+	case format != want:
+		return errForeign
+	case number > formatVersion:
+		return fmt.Errorf("%w: its format is version %d, and the program knows %d", ErrTooNew, number, formatVersion)
+	case number < 1:
+		return fmt.Errorf("its format version, %.20q, is not a number from 1 up", version)
+	default:
+		return nil
+	}
+}
+
+// checkSum verifies a save that has a checksum.
+func checkSum(d *codec.Decoder, at codec.Raw) error {
+	stated := string(d.Data[at.Start:at.End])
+	if stated == "" || stated == `""` || stated == strconv.Quote(checksum(d.Data[:at.Start], d.Data[at.End:])) {
+		return nil
+	}
+	return d.Locate(at, errors.New(`it does not match its checksum, so it is damaged; if it was edited on purpose, delete the "checksum" line`))
+}
