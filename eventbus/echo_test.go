@@ -2,6 +2,7 @@ package eventbus_test
 
 import (
 	"math"
+	"sync"
 	"testing"
 
 	"github.com/asaskevich/EventBus"
@@ -95,4 +96,31 @@ func TestTwoWorldsHearEachOtherOnce(t *testing.T) {
 	}
 	assert.Equal(t, messages(Note{From: 2}), inA)
 	assert.Equal(t, messages(Note{From: 1}), inB)
+}
+
+// overtakenBus lets another goroutine publish just before the bridge takes the lock.
+type overtakenBus struct {
+	EventBus.Bus
+	overtake func()
+}
+
+func (b *overtakenBus) Publish(topic string, args ...any) {
+	if b.overtake != nil {
+		var other sync.WaitGroup
+		other.Go(b.overtake)
+		other.Wait()
+	}
+	b.Bus.Publish(topic, args...)
+}
+
+func TestAnEqualEventThatOvertakesTheBridgeIsNoEcho(t *testing.T) {
+	bus := &overtakenBus{Bus: EventBus.New()}
+	r := newRig(t, bus, eventbus.Config{})
+	bothWays[int](r, "t")
+	bus.overtake = func() {
+		bus.Bus.Publish("t", 1)
+		bus.Bus.Publish("t", 2)
+	}
+	r.orc.Emit(1)
+	assert.Equal(t, messages(1, 2), append(r.frame(), r.frame()...))
 }
