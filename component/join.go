@@ -91,36 +91,57 @@ func (j *join) matchFrom(driver *dense.Table, first dense.Loc, ids []uint64) int
 		return 1
 	}
 	var at [maxJoined]dense.Loc
-	var others [maxJoined][]uint64
-	limit := len(ids)
 	for i, t := range j.with {
 		if t == driver {
-			at[i], others[i] = first, ids
-			continue
-		}
-		e := inPlay(t, id)
-		if e == nil {
+			at[i] = first
+		} else if e := inPlay(t, id); e != nil {
+			at[i] = e.Loc
+		} else {
 			return 1
 		}
-		at[i], others[i] = e.Loc, t.IDsFrom(e)
-		limit = min(limit, len(others[i]))
 	}
-	n := 1
-	for n < limit && ids[n] != 0 && allHold(others[:len(j.with)], n, ids[n]) && !j.excludes(ids[n]) {
-		n++
-	}
-	j.matches = append(j.matches, match{ids[:n:n], at})
+	j.matches = append(j.matches, match{at: at})
+	m := &j.matches[len(j.matches)-1]
+	m.ids = ids
+	n := j.aligned(m, 0)
+	m.ids = ids[:n:n]
 	j.count += n
 	return n
 }
 
-func allHold(lists [][]uint64, at int, id uint64) bool {
-	for _, ids := range lists {
-		if ids[at] != id {
-			return false
+// aligned returns how many entities of m, from one that is known to match,
+// have their components side by side in every store. It compares the stores'
+// own lists of IDs, which is far quicker than a lookup for each.
+func (j *join) aligned(m *match, from int) int {
+	ids := m.ids[from:]
+	// Each round looks twice as far, so a short run costs little in a long page.
+	for n, reach := 1, 2; ; reach *= 4 {
+		end := min(reach, len(ids))
+		for i, t := range j.with {
+			end = n + commonPrefix(ids[n:end], t.IDsAt(m.at[i]+dense.Loc(from)), n)
+		}
+		for i := n; len(j.without) > 0 && i < end; i++ {
+			if j.excludes(ids[i]) {
+				end = i
+			}
+		}
+		if end < reach {
+			return end
+		}
+		n = end
+	}
+}
+
+// commonPrefix counts the leading IDs that are not 0 and equal those of other from offset on.
+func commonPrefix(ids, other []uint64, offset int) int {
+	other = other[offset:]
+	ids = ids[:min(len(ids), len(other))]
+	for i, id := range ids {
+		if id != other[i] || id == 0 {
+			return i
 		}
 	}
-	return true
+	return len(ids)
 }
 
 func inPlay(t *dense.Table, id uint64) *dense.Entry {
@@ -171,10 +192,10 @@ func (j *join) nextHolding(m *match, start int) (from, to int) {
 	for from = start; from < len(m.ids) && !j.holds(m, from); {
 		from++
 	}
-	for to = from; to < len(m.ids) && j.holds(m, to); {
-		to++
+	if from == len(m.ids) {
+		return from, from
 	}
-	return from, to
+	return from, from + j.aligned(m, from)
 }
 
 func (m *match) slice(from, to int) match {

@@ -101,6 +101,20 @@ func TestArrivalDuringAFrameUpdatesInTheNext(t *testing.T) {
 	}
 }
 
+func TestChangeOfRateDoesNotLetAnArrivalIntoItsFirstFrame(t *testing.T) {
+	w, _ := worldOfClocks(4, 0)
+	w.AddSystem(entity.System{Name: "spawner", Order: -1, Run: func(*entity.World, float64) {
+		for range 4 {
+			component.SetEvery[clock](spawnWith(w, clock{}), 1)
+		}
+	}})
+	runSeconds(t, w, 1)
+	assert.Equal(t, 4, component.StoreOf[clock](w).Len())
+	for _, c := range component.StoreOf[clock](w).All() {
+		assert.Empty(t, c.frames)
+	}
+}
+
 func TestTypeFirstMetInAHandlerSitsOutThatFrame(t *testing.T) {
 	w := entity.NewWorld()
 	e := w.Spawn()

@@ -161,3 +161,25 @@ func TestLoopsMayBreakAndAllocateNothing(t *testing.T) {
 	assert.Equal(t, 30, visits)
 	assert.NoError(t, w.Flush())
 }
+
+func TestAttachedComponentDoesNotBringItsDetachedNeighbours(t *testing.T) {
+	w, ids := movingWorld(20)
+	for _, id := range ids {
+		component.Detach[velocity](w.Entity(id))
+	}
+	component.AddMany[velocity](w, w.SpawnMany(30), nil) // the positions now drive the view
+	require.NoError(t, w.Flush())
+	component.Attach[velocity](w.Entity(ids[0]))
+	assert.Equal(t, 1, component.NewView2[position, velocity](w).Len())
+}
+
+func TestPanicInALoopLeavesTheWorldUsable(t *testing.T) {
+	w, _ := movingWorld(3)
+	assert.PanicsWithValue(t, "boom", func() {
+		for range component.NewView2[position, velocity](w).All() {
+			assert.Panics(t, func() { _ = w.Flush() })
+			panic("boom")
+		}
+	})
+	assert.NoError(t, w.Flush())
+}

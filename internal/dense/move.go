@@ -10,7 +10,7 @@ type move struct {
 	class *class
 	owed  time.Duration // for one that left its lane: what it was owed then
 	when  time.Duration // the clock when it left play, or came back
-	frame uint64        // the frame during which it came back; 0 between frames
+	frame uint64        // the frame during which it arrived or came back; 0 between frames
 }
 
 // noteFor returns the note of the instance in a cell, starting one if it has none.
@@ -118,6 +118,7 @@ func (t *Table) Settle() {
 		return
 	}
 	t.values.Release(t.holes.Items)
+	t.dateNotesOfArrivals()
 	for i := range t.moves.Items {
 		if m := &t.moves.Items[i]; m.id != 0 {
 			t.carryOut(m)
@@ -140,14 +141,27 @@ func (t *Table) Settle() {
 // Settled reports whether the lanes are free of holes and nothing waits to move.
 func (t *Table) Settled() bool { return len(t.holes.Items)+len(t.moves.Items)+t.leaving == 0 }
 
+func (t *Table) dateNotesOfArrivals() {
+	if t.arrivedOn != t.clock.Frame || len(t.moves.Items) == 0 {
+		return
+	}
+	for _, id := range t.arrivals.Items {
+		if e := t.Find(id); e != nil && e.Has(moving) {
+			p, at := t.cellOf(e.Loc)
+			t.moves.Items[p.moves[at]].frame = t.arrivedOn
+		}
+	}
+}
+
 func (t *Table) carryOut(m *move) {
 	e := t.at(m.id)
 	e.Clear(moving)
 	from, at := t.cellOf(e.Loc)
+	fresh := t.clock.Open && m.frame == t.clock.Frame
 	var to Loc
 	switch {
 	case m.woken != 0:
-		to = t.enter(m.class.lightLane(), m.id, m.when-m.owed, t.clock.Open && m.frame == t.clock.Frame)
+		to = t.enter(m.class.lightLane(), m.id, m.when-m.owed, fresh)
 	case e.Has(Out):
 		p, cell := t.push(&m.class.parked, m.id)
 		p.setLag(cell, makeLag(m.owed, false))
@@ -156,7 +170,7 @@ func (t *Table) carryOut(m *move) {
 	case m.class == from.lane.class:
 		return
 	default:
-		since, fresh := t.clock.Now-t.owed(from, at), from.lagAt(at).fresh()
+		since, fresh := t.clock.Now-t.owed(from, at), fresh || from.lagAt(at).fresh()
 		if m.class.every == from.lane.class.every {
 			// The period is the same, so the beat is kept.
 			to = t.enter(m.class.laneAt(from.lane.phase), m.id, since, fresh)

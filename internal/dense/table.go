@@ -89,6 +89,11 @@ type Table struct {
 	ran                uint64 // the last frame whose update pass is over
 	pass               pass
 
+	// arrivals came during frame arrivedOn, ahead of its pass, into lanes that
+	// are not due. A change of rate could still put one in a lane that is.
+	arrivals  spare.List[uint64]
+	arrivedOn uint64
+
 	holes      spare.List[Loc]
 	moves      spare.List[move]
 	freePages  []int
@@ -160,10 +165,22 @@ func (t *Table) enter(l *lane, id uint64, since time.Duration, fresh bool) Loc {
 	c.load++
 	if t.timed {
 		frame := t.clock.Frame
-		fresh = fresh && t.ran != frame && c.ran != frame && t.duePhase(c) == l.phase
+		fresh = fresh && t.ran != frame && c.ran != frame
+		if fresh && t.duePhase(c) != l.phase {
+			fresh = false
+			t.noteArrival(id)
+		}
 		p.setLag(at, makeLag(l.last-since, fresh))
 	}
 	return p.first + Loc(at)
+}
+
+func (t *Table) noteArrival(id uint64) {
+	if t.arrivedOn != t.clock.Frame {
+		t.arrivedOn = t.clock.Frame
+		t.arrivals.Reset()
+	}
+	t.arrivals.Push(id)
 }
 
 // vacate takes the instance in a cell out of its lane. The value stays.

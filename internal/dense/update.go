@@ -53,6 +53,7 @@ func (t *Table) Update() {
 		}
 	}
 	t.ran = t.clock.Frame
+	t.arrivals.Reset()
 	t.Settle()
 	for _, c := range t.classes {
 		if c.uneven > 0 && c.every > 1 && t.Settled() {

@@ -73,18 +73,23 @@ func (c *Cursor) nextInLane(span Span) {
 	}
 }
 
-// IDsFrom returns the IDs of the values that lie side by side from e on. It
-// is empty if the instance is not in a lane.
+// IDsFrom returns the IDs of the values that lie side by side from an entry's
+// on. It is empty if the instance is not in a lane.
 func (t *Table) IDsFrom(e *Entry) []uint64 {
-	p, at := t.cellOf(e.Loc)
-	switch {
-	case p.ids[at] == 0:
-		return nil
-	case e.Has(Adopted):
-		return p.ids[at : at+1]
-	default:
-		return p.ids[at:]
+	if ids := t.IDsAt(e.Loc); ids[0] != 0 {
+		return ids
 	}
+	return nil
+}
+
+// IDsAt returns the IDs of the cells that lie side by side from loc on, with 0
+// for those that were left. A cell among the detached stands alone.
+func (t *Table) IDsAt(loc Loc) []uint64 {
+	p, at := t.cellOf(loc)
+	if p.lane.class.rate.adopted || p.lane.phase == parkedPhase {
+		return p.ids[at : at+1]
+	}
+	return p.ids[at:]
 }
 
 // AppendIDs appends the ID of every instance, in play or not, in store order.
