@@ -35,14 +35,13 @@ func errorAt(text []byte, offset int, cause string) *Error {
 // Read returns the clean text of a file. It refuses one of more than limit
 // bytes without reading it all.
 func Read(fsys fs.FS, name string, limit int) ([]byte, error) {
-	tooBig := &Error{1, 1, fmt.Sprintf("the file is larger than the limit of %d bytes; split it", limit)}
 	switch info, err := fs.Stat(fsys, name); {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, &Error{1, 1, "it is not a regular file"}
 	case info.Size() > int64(limit):
-		return nil, tooBig
+		return nil, tooBig(limit)
 	}
 	f, err := fsys.Open(name)
 	if err != nil {
@@ -53,8 +52,17 @@ func Read(fsys fs.FS, name string, limit int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return CleanWithin(data, limit)
+}
+
+func tooBig(limit int) error {
+	return &Error{1, 1, fmt.Sprintf("the file is larger than the limit of %d bytes; split it", limit)}
+}
+
+// CleanWithin is [Clean] that refuses more than limit bytes.
+func CleanWithin(data []byte, limit int) ([]byte, error) {
 	if len(data) > limit {
-		return nil, tooBig
+		return nil, tooBig(limit)
 	}
 	return Clean(data)
 }

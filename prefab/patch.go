@@ -1,0 +1,95 @@
+package prefab
+
+import (
+	"encoding/json"
+	"reflect"
+
+	"github.com/herald-ec/herald/internal/tree"
+	"github.com/herald-ec/herald/internal/walk"
+)
+
+// patch gives v what differs between was and now, and leaves the rest alone:
+// structs field by field, maps key by key, anything else whole.
+func patch(v, was, now reflect.Value) {
+	switch t := v.Type(); {
+	case walk.IsLeaf(t):
+		patchLeaf(v, was, now)
+	case t.Kind() == reflect.Struct:
+		for _, f := range walk.StructOf(t).Fields {
+			patch(v.FieldByIndex(f.Index), was.FieldByIndex(f.Index), now.FieldByIndex(f.Index))
+		}
+	case same(was, now):
+	case t.Kind() == reflect.Pointer && !v.IsNil() && !was.IsNil() && !now.IsNil():
+		// The game may have pointed the field at something that others use.
+		own := reflect.ValueOf(shallowCopy(v.Interface()))
+		patch(own.Elem(), was.Elem(), now.Elem())
+		v.Set(own)
+	case t.Kind() == reflect.Map && !now.IsNil():
+		patchMap(v, was, now)
+	default:
+		v.Set(now)
+	}
+}
+
+// same compares as data, in which NaN equals itself and hidden fields do not count.
+func same(a, b reflect.Value) bool {
+	x, errX := tree.Encode(a.Interface())
+	y, errY := tree.Encode(b.Interface())
+	if errX != nil || errY != nil || x.Kind == tree.Object && len(x.Members) == 0 {
+		return reflect.DeepEqual(a.Interface(), b.Interface())
+	}
+	return x.String() == y.String()
+}
+
+// patchLeaf merges the changed members into a type that reads itself from a
+// JSON object, as a script's state does.
+func patchLeaf(v, was, now reflect.Value) {
+	if same(was, now) {
+		return
+	}
+	before, _ := tree.Encode(was.Interface())
+	after, _ := tree.Encode(now.Interface())
+	target, merges := v.Addr().Interface().(json.Unmarshaler)
+	if merges && before.Kind == tree.Object && after.Kind == tree.Object && keepsKeys(before, after) {
+		changed := &tree.Node{Kind: tree.Object}
+		for _, m := range after.Members {
+			if before.Get(m.Key).String() != m.Value.String() {
+				changed.Add(m.Key, m.Value)
+			}
+		}
+		if tree.Decode(changed, target) == nil {
+			return
+		}
+	}
+	v.Set(now)
+}
+
+func keepsKeys(before, after *tree.Node) bool {
+	for _, m := range before.Members {
+		if after.Get(m.Key) == nil {
+			return false
+		}
+	}
+	return true
+}
+
+func patchMap(v, was, now reflect.Value) {
+	own := reflect.MakeMapWithSize(v.Type(), v.Len())
+	for key, value := range v.Seq2() {
+		if now.MapIndex(key).IsValid() || !was.MapIndex(key).IsValid() {
+			own.SetMapIndex(key, value)
+		}
+	}
+	for key, value := range now.Seq2() {
+		switch old, held := was.MapIndex(key), own.MapIndex(key); {
+		case old.IsValid() && held.IsValid():
+			entry := reflect.New(held.Type()).Elem()
+			entry.Set(held)
+			patch(entry, old, value)
+			own.SetMapIndex(key, entry)
+		case !old.IsValid() || !same(old, value):
+			own.SetMapIndex(key, value)
+		}
+	}
+	v.Set(own)
+}

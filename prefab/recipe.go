@@ -1,0 +1,90 @@
+package prefab
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/herald-ec/herald/component"
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/tree"
+	"github.com/herald-ec/herald/internal/walk"
+)
+
+var errChangedType = errors.New("the field has become an entity since the prefab was loaded; reload it")
+
+// recipe is the quickest way to an instance of a part's value that shares nothing.
+type recipe struct {
+	value    any           // that it was made for
+	template walk.Template // unless the part is rebuilt
+	// given lists the fields that the layers of a rebuilt part set, which can
+	// be copied onto new defaults. If they cannot, decode is set.
+	given  [][]int
+	decode bool
+}
+
+func (p *part) prepare() {
+	if p.recipe != nil && p.recipe.value == p.value {
+		return
+	}
+	v := reflect.ValueOf(p.value).Elem()
+	r := &recipe{value: p.value}
+	switch p.recipe = r; {
+	case !p.rebuilt:
+		r.template = walk.NewTemplate(v)
+	case v.Kind() != reflect.Struct || walk.IsLeaf(v.Type()):
+		r.decode = true
+	default:
+		r.listGiven(v, p.layers)
+	}
+}
+
+func (r *recipe) listGiven(v reflect.Value, l *layer) {
+	for fields := walk.StructOf(v.Type()); l != nil; l = l.below {
+		for _, m := range l.fields.Members {
+			index := fields.Find(tree.TrimKey(m.Key)).Index
+			if !slices.ContainsFunc(r.given, func(other []int) bool { return slices.Equal(other, index) }) {
+				r.given = append(r.given, index)
+				r.decode = r.decode || walk.Shares(v.FieldByIndex(index))
+			}
+		}
+	}
+}
+
+// rebuild returns a new *T for a rebuilt part. It can fail if the type has
+// changed since the load, as a script can.
+func (p *part) rebuild(w *entity.World) (value any, err error) {
+	if p.recipe.decode {
+		if value, err = p.replay(w); err != nil {
+			return nil, err
+		}
+	} else {
+		value = p.kind.Store.New()
+	}
+	to, from := reflect.ValueOf(value).Elem(), reflect.ValueOf(p.value).Elem()
+	if !p.recipe.decode {
+		for _, index := range p.recipe.given {
+			to.FieldByIndex(index).Set(from.FieldByIndex(index))
+		}
+	}
+	walk.Unshare(to)
+	return value, nil
+}
+
+// add gives e the part, and returns the component. It runs no user code.
+// The value is the part's own, or one from rebuild.
+func (p *part) add(e entity.Entity, value any) any {
+	id := uint64(e.ID())
+	added := p.kind.Store.Add(id, value)
+	if len(p.recipe.template) > 0 && value == p.value {
+		p.recipe.template.Unshare(reflect.ValueOf(added).Elem())
+	}
+	if p.every != 0 {
+		component.Type(p.kind.Ref).SetEvery(e, p.every)
+	}
+	if p.detached {
+		p.kind.Table.Mark(id, p.kind.Table.Find(id), dense.Detached)
+	}
+	return added
+}

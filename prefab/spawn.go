@@ -1,0 +1,135 @@
+package prefab
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/herald-ec/herald/component"
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/walk"
+)
+
+// plan is a prefab laid out for spawning: its entities, parents first.
+type plan struct {
+	name     string
+	entities []planned
+	// rebuilt lists the parts that need a new value for each use, in order of use.
+	rebuilt []*part
+	live    bool // some entity is
+}
+
+type planned struct {
+	parts  []*part
+	name   string
+	path   string // of keys from the root
+	parent int
+	live   bool
+	// targets gives the number of the entity behind each placeholder.
+	targets map[entity.ID]int
+}
+
+func (p *prefab) planned() *plan {
+	if p.plan == nil {
+		p.plan = &plan{name: p.decl.name.text, entities: make([]planned, 0, p.node.size)}
+		p.plan.lay([]child{{node: p.node}}, planned{})
+	}
+	return p.plan
+}
+
+// lay appends the entity at the end of a line, and its subtree.
+func (p *plan) lay(line []child, e planned) {
+	n, number := line[len(line)-1], len(p.entities)
+	e.parts, e.name, e.live = n.parts, n.name, e.live || n.live
+	for _, part := range n.parts {
+		if part.prepare(); part.rebuilt {
+			p.rebuilt = append(p.rebuilt, part)
+		}
+		for _, ref := range part.refs {
+			if e.targets == nil {
+				e.targets = map[entity.ID]int{}
+			}
+			e.targets[ref.placeholder], _ = ref.target(line)
+		}
+	}
+	p.entities, p.live = append(p.entities, e), p.live || e.live
+	for _, c := range n.children {
+		p.lay(append(line, c), planned{parent: number, path: e.path + "/" + c.key, live: e.live})
+	}
+}
+
+// spawn does all that can fail before it touches the world.
+func (p *plan) spawn(w *entity.World, opts []Option) (entity.Entity, error) {
+	var o overrides
+	if len(opts) > 0 {
+		if err := o.check(w, p, opts); err != nil {
+			return entity.Entity{}, err
+		}
+	}
+	var values []any
+	for _, part := range p.rebuilt {
+		value, err := part.rebuild(w)
+		if err != nil {
+			return entity.Entity{}, err
+		}
+		values = append(values, value)
+	}
+	root := w.Spawn()
+	if !root.Alive() {
+		return entity.Entity{}, p.failure(entity.ErrClosed)
+	}
+	ids := append(make([]entity.ID, 0, 8), root.ID())
+	for range p.entities[1:] {
+		ids = append(ids, w.Spawn().ID())
+	}
+	values = p.entities[0].fill(root, ids, values, o.removals(opts))
+	for i := 1; i < len(ids); i++ {
+		planned, e := &p.entities[i], w.Entity(ids[i])
+		e.SetName(planned.name)
+		_ = e.SetParent(w.Entity(ids[planned.parent])) // both are new, so it cannot fail
+		values = planned.fill(e, ids, values, nil)
+	}
+	if p.live || o.live {
+		for i, id := range ids {
+			component.Add(w.Entity(id), link{Prefab: p.name, Path: p.entities[i].path, Root: root.ID(), Always: o.live})
+		}
+	}
+	if len(opts) > 0 {
+		if err := o.apply(root, opts); err != nil {
+			return entity.Entity{}, p.failure(err)
+		}
+	}
+	return root, nil
+}
+
+func (p *plan) failure(err error) error { return fmt.Errorf("prefab: spawning %q: %w", p.name, err) }
+
+// fill adds an entity's components, and returns the rebuilt values that it did not use.
+func (p *planned) fill(e entity.Entity, ids []entity.ID, values []any, removals []Option) []any {
+	for _, part := range p.parts {
+		value := part.value
+		if part.rebuilt {
+			value, values = values[0], values[1:]
+		}
+		if len(removals) > 0 && removes(removals, component.Type(part.kind.Ref)) {
+			continue
+		}
+		if added := part.add(e, value); len(part.refs) > 0 {
+			p.bind(added, ids)
+		}
+	}
+	return values
+}
+
+// bind turns the placeholders in a *T into the IDs of one instance's entities.
+func (p *planned) bind(value any, ids []entity.ID) {
+	bound := make(map[entity.ID]entity.ID, len(p.targets))
+	for placeholder, number := range p.targets {
+		bound[placeholder] = ids[number]
+	}
+	walk.Remap{ID: func(id entity.ID) entity.ID {
+		if target, ok := bound[id]; ok {
+			return target
+		}
+		return id
+	}}.Apply(reflect.ValueOf(value).Elem())
+}

@@ -1,0 +1,71 @@
+package prefab
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/herald-ec/herald/internal/seam"
+	"github.com/herald-ec/herald/internal/tree"
+)
+
+// verify checks what only a whole prefab can tell: required siblings, and
+// references. The line leads from the prefab's root to the node to check.
+func (r *resolver) verify(top *decl, line []child) {
+	n := line[len(line)-1].node
+	if n.verified || n.broken || r.spent() {
+		return
+	}
+	r.spend(top, 1+len(n.parts)+len(n.children))
+	for _, p := range n.parts {
+		if missing := lacking(r.core, p.kind, n.kinds); missing != "" {
+			r.failOn(top, line, p.decl, p.pos, p.kind.Name,
+				fmt.Sprintf("it requires %s; add that, or make the prefab %s if it is only extended", missing, keyAbstract))
+		}
+		for _, ref := range p.refs {
+			r.verifyRef(top, line, p, ref)
+		}
+	}
+	for _, c := range n.children {
+		r.verify(top, append(line, c))
+	}
+	n.verified = n.reach == 0
+}
+
+// failOn reports a fault of the entity at the end of a line. It is placed where
+// the cause was written, unless another prefab wrote it and may be sound itself.
+func (r *resolver) failOn(top *decl, line []child, writer *decl, at tree.Pos, component, cause string) {
+	if own, _ := writer.prefab(); own != top {
+		i := len(line) - 1
+		for ; i > 0; i-- {
+			if own, _ := line[i].decl.prefab(); own == top {
+				break
+			}
+		}
+		writer, at, cause = line[i].decl, line[i].decl.pos, "as inherited from "+tree.Quote(writer.label())+", "+cause
+	}
+	f := writer.fault(at, cause)
+	f.Component = component
+	r.add(f)
+}
+
+func (n *node) kinds(yield func(*seam.Kind) bool) {
+	for _, p := range n.parts {
+		if !yield(p.kind) {
+			return
+		}
+	}
+}
+
+// lacking returns the name of a type that k requires and no sibling is, or "".
+func lacking(core *seam.Core, k *seam.Kind, siblings iter.Seq[*seam.Kind]) string {
+required:
+	for _, want := range k.Requires {
+		for sibling := range siblings {
+			if sibling != k && sibling.Satisfies(want) {
+				continue required
+			}
+		}
+		return want.NameIn(core)
+	}
+	return ""
+}
