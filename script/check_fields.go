@@ -1,0 +1,98 @@
+package script
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// checkFields finds misspelt fields of a function's two parameters, in branches
+// that seldom run too. The message is nil if its fields are not known.
+func (b *build) checkFields(u *unit, fn *starlark.Function, msg starlark.HasAttrs) {
+	def := definitionOf(u, fn)
+	if def == nil {
+		return
+	}
+	own := slices.Concat(b.stateOf(u).names, selfAttrs, entityAttrs)
+	for _, use := range fieldsUsed(def, 0) {
+		// A Go component type need not be known yet, but its name has a capital.
+		name, components := use.Name, b.componentNames()
+		known := slices.Concat(own, components)
+		if advice := suggest(name, known); !slices.Contains(known, name) && name[:1] == strings.ToLower(name[:1]) {
+			if advice == "" {
+				advice = "; declare it in state(...)"
+			}
+			b.fail(use.NamePos, "self has no .%s%s", name, advice)
+		}
+	}
+	if msg == nil {
+		return
+	}
+	for _, use := range fieldsUsed(def, 1) {
+		_, err := msg.Attr(use.Name)
+		if _, missing := errors.AsType[starlark.NoSuchAttrError](err); missing {
+			b.fail(use.NamePos, "%w", withSuggestion(err, use.Name, msg))
+		}
+	}
+}
+
+// definitionOf returns the def statement of a function, if it is at the top of this file.
+func definitionOf(u *unit, fn *starlark.Function) *syntax.DefStmt {
+	for _, stmt := range u.tree.Stmts {
+		if def, ok := stmt.(*syntax.DefStmt); ok && def.Name.Name == fn.Name() && u.globals[fn.Name()] == fn {
+			return def
+		}
+	}
+	return nil
+}
+
+// fieldsUsed returns the names that follow the nth parameter and a dot. It
+// returns none if the function gives that parameter's name to something else.
+func fieldsUsed(def *syntax.DefStmt, n int) (used []*syntax.Ident) {
+	if n >= len(def.Params) {
+		return nil
+	}
+	param, ok := def.Params[n].(*syntax.Ident)
+	if !ok {
+		return nil
+	}
+	var rebound bool
+	for _, stmt := range def.Body {
+		syntax.Walk(stmt, func(node syntax.Node) bool {
+			switch x := node.(type) {
+			case *syntax.DotExpr:
+				if id, ok := x.X.(*syntax.Ident); ok && id.Binding == param.Binding {
+					used = append(used, x.Name)
+				}
+			case *syntax.AssignStmt:
+				rebound = rebound || binds(x.LHS, param.Name)
+			case *syntax.ForStmt:
+				rebound = rebound || binds(x.Vars, param.Name)
+			}
+			return true
+		})
+	}
+	if rebound {
+		return nil
+	}
+	return used
+}
+
+func binds(target syntax.Expr, name string) bool {
+	within := func(part syntax.Expr) bool { return binds(part, name) }
+	switch x := target.(type) {
+	case *syntax.Ident:
+		return x.Name == name
+	case *syntax.ParenExpr:
+		return within(x.X)
+	case *syntax.TupleExpr:
+		return slices.ContainsFunc(x.List, within)
+	case *syntax.ListExpr:
+		return slices.ContainsFunc(x.List, within)
+	default:
+		return false
+	}
+}

@@ -1,0 +1,124 @@
+package script
+
+import (
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"github.com/herald-ec/herald/component"
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/mail"
+	"github.com/herald-ec/herald/internal/named"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// script is one component type. It lasts as long as its world; a reload
+// replaces its code.
+type script struct {
+	library    *Library
+	name, file string
+	kind       *seam.Kind
+	layout     *layout
+	every      int
+	handlers   []*starlark.Function // by the index of the message type
+	updater    *starlark.Function
+}
+
+// install puts a build without faults into the world. It cannot fail.
+func (b *build) install() {
+	core := b.rt.core
+	for _, name := range sortedKeys(b.messages) {
+		def := b.messages[name]
+		if old := b.rt.messages[name]; old != nil {
+			old.layout.next.Store(def.layout)
+		}
+		b.rt.messages[name] = def
+		t := core.MessageTypeOf(Message{Name: name})
+		core.Messages.Rename(t, name)
+		named.Define(core, t, func() any { return new(def.blank()) })
+	}
+	units := slices.DeleteFunc(b.units, func(u *unit) bool { return u.name == "" })
+	for _, u := range units { // first, because they may require each other
+		if b.library.scripts[u.name] == nil {
+			b.library.scripts[u.name] = b.define(u)
+		}
+	}
+	for _, u := range units {
+		b.library.scripts[u.name].replace(b, u)
+	}
+}
+
+func (b *build) define(u *unit) *script {
+	s := &script{library: b.library, name: u.name}
+	// Every script has an update, because a reload may give it one.
+	component.Define[State](b.rt.world, u.name,
+		component.WithHandler(s.handle), component.WithUpdate(s.update),
+		component.WithDefaults(func(state *State) { state.layout = s.layout }))
+	s.kind = b.rt.core.KindNamed(u.name)
+	return s
+}
+
+func (s *script) replace(b *build, u *unit) {
+	core, k, formerEvery := b.rt.core, s.kind, s.every
+	if s.layout != nil {
+		s.layout.next.Store(b.stateOf(u))
+	}
+	s.file, s.layout, s.every, s.updater = u.file, b.stateOf(u), max(u.spec.every, 1), u.updater
+	s.handlers, k.Rules = nil, b.rulesOf(u)
+	for _, h := range u.handlers {
+		for _, key := range h.keys {
+			t := core.MessageTypeFor(key)
+			s.handlers = append(s.handlers, make([]*starlark.Function, max(0, int(t.Index)+1-len(s.handlers)))...)
+			if s.handlers[t.Index] = h.fn; !t.Lifecycle {
+				k.Handles = append(k.Handles, key)
+			}
+		}
+	}
+	if k.Table.Version() == 0 {
+		s.configureTable(core)
+	}
+	core.Refresh(k)
+	for _, id := range k.Table.AppendIDs(nil) {
+		state := k.Store.Value(k.Table.Find(id).Loc).(*State)
+		if state.stopped = ""; state.layout != nil {
+			state.fields = state.pinned().as(s.layout)
+		}
+		s.pace(id, formerEvery)
+	}
+}
+
+func (b *build) rulesOf(u *unit) seam.Rules {
+	rules := seam.Rules{Order: u.spec.order, WhilePaused: u.spec.whilePaused, Handles: []mail.Key{}}
+	for _, name := range u.spec.requires {
+		rules.Requires = append(rules.Requires, b.rt.core.KindNamed(name).Ref)
+	}
+	for _, name := range u.spec.deliver {
+		rules.Deliver = append(rules.Deliver, b.keysOf(name)...)
+	}
+	for _, name := range u.spec.hold {
+		rules.Hold = append(rules.Hold, b.keysOf(name)...)
+	}
+	return rules
+}
+
+// configureTable sets the rate and the clock of a type that has never had an instance.
+func (s *script) configureTable(core *seam.Core) {
+	k, clock := s.kind, &core.Game
+	if k.WhilePaused {
+		clock = &core.Real
+	}
+	k.Table.Configure(dense.Config{
+		Values: k.Store.(dense.Values), Journal: &core.Journal, Clock: clock, ItemSize: k.GoType.Size(),
+		Timed: true, Every: s.every, Stagger: int(k.Index),
+	})
+}
+
+// pace gives the script's rate to an instance that runs at its former one. A
+// table that is in use keeps its own rate, so a reload sets each instance's.
+func (s *script) pace(id uint64, former int) {
+	table := &s.kind.Table
+	entry := table.Find(id)
+	if own, lod := table.Rates(entry); own == former || own == 0 && former == table.TypeEvery() {
+		table.SetRates(id, entry, s.every, lod)
+	}
+}

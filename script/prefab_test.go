@@ -1,0 +1,95 @@
+package script_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/herald-ec/herald/component"
+	"github.com/herald-ec/herald/prefab"
+	"github.com/herald-ec/herald/script"
+)
+
+func (g *game) prefabs(file, text string) (*prefab.Library, error) {
+	g.write(file, text)
+	return prefab.Load(g.World, g.files, file)
+}
+
+func TestPrefabsSetScriptState(t *testing.T) {
+	for file, text := range map[string]string{
+		"p.json": `[{"Name": "Base", "Component": [{"All": {"on": true, "count": 5, "word": "12", "items": ["a", 2], "home": {"X": 1}}}]},
+			{"Name": "Heir", "Extends": "Base", "Component": [{"All": {"count": 0, "speed": 3, "pair": [1], "table": {"k": 1.5}}}]}]`,
+		"p.xml": `<Entities><Entity><Name>Base</Name><Component><All>
+			<on>true</on><count>5</count><word>12</word><items>a</items><items>2</items><home><X>1</X></home></All></Component></Entity>
+			<Entity><Name>Heir</Name><Extends>Base</Extends><Component><All count="0" speed="3">
+			<pair><Item>1</Item></pair><table><k>1.5</k></table></All></Component></Entity></Entities>`,
+	} {
+		t.Run(file, func(t *testing.T) {
+			g := start(t, "all.star", everyKind)
+			lib, err := g.prefabs(file, text)
+			require.NoError(t, err)
+			e, err := lib.Spawn("Heir")
+			require.NoError(t, err)
+			g.expect(e, "All", `{"on":true,"count":0,"speed":3.0,"word":"12","who":"0","items":["a",2],"pair":[1],"seen":[],`+
+				`"table":{"k":1.5},"home":{"$struct":{"X":1.0,"owner":{"$entity":"0"}}},"anything":null}`)
+		})
+	}
+}
+
+func TestPrefabFaultsInScriptStateAreLocated(t *testing.T) {
+	g := start(t, "all.star", everyKind)
+	_, err := g.prefabs("p.json", `{"Name": "P", "Component": [{"All": {
+"sped": 1,
+"count": "many"}}]}`)
+	assert.Regexp(t, `p.json:2:1.*did you mean "speed"`, err)
+	assert.Regexp(t, `p.json:3:10.*count: expected a number`, err)
+}
+
+func TestScenesGiveScriptsEntitiesByName(t *testing.T) {
+	for file, text := range map[string]string{
+		"p.json": `{"Name": "Scene", "Children": [{"Name": "gate"},
+			{"Name": "guard", "Component": [{"All": {"who": "gate", "items": [{"$entity": "gate"}]}}]}]}`,
+		"p.xml": `<Entity><Name>Scene</Name><Children><Entity><Name>gate</Name></Entity><Entity><Name>guard</Name><Component>
+			<All who="gate"><items><Item><Entry Key="$entity">gate</Entry></Item></items></All></Component></Entity></Children></Entity>`,
+	} {
+		g := start(t, "all.star", everyKind)
+		lib, err := g.prefabs(file, text)
+		require.NoError(t, err)
+		for range 2 {
+			scene, err := lib.Spawn("Scene")
+			require.NoError(t, err)
+			children := slices.Collect(scene.Children())
+			gate := children[0].ID().String()
+			assert.Contains(t, g.state(children[1], "All"), `"who":"`+gate+`","items":[{"$entity":"`+gate+`"}]`, file)
+		}
+	}
+}
+
+func TestScriptsSpawnPrefabs(t *testing.T) {
+	g := start(t, "egg.star", "state(size = 1)\ndef on_Created(self): self.emit(Report(self.size))", "nest.star", onPoke(`egg = world.spawn("Egg")
+egg.name = "laid"
+egg.Health.HP += 1
+egg.Egg.size *= 2
+world.spawn("Eg")`))
+	_, err := g.prefabs("p.json", `{"Name": "Egg", "Component": [{"Egg": {"size": 4}}, {"Health": {"HP": 2}}]}`)
+	require.NoError(t, err)
+	g.PostMessage(g.spawn("Nest").ID(), Poke{})
+	err = g.Flush()
+	assert.ErrorIs(t, err, prefab.ErrUnknown)
+	assert.Regexp(t, `nest.star:6:16: spawn: .*did you mean "Egg"`, err)
+	assert.Equal(t, 3, component.Get[Health](g.Find("laid")).HP)
+	assert.Equal(t, []any{8}, g.reports, "Created comes after the spawner's changes")
+}
+
+func TestPrefabsFollowAReloadedScript(t *testing.T) {
+	g := start(t, "a.star", "state(given = 1, left = 1)")
+	lib, err := g.prefabs("p.json", `{"Name": "P", "Component": [{"A": {"given": 5}}]}`)
+	require.NoError(t, err)
+	require.NoError(t, g.reload("a.star", "state(added = 3, left = 2, given = 2)"))
+	e, err := lib.Spawn("P")
+	require.NoError(t, err)
+	g.expect(e, "A", `{"added":3,"left":2,"given":5}`)
+	assert.Empty(t, script.StateOf(e, "A").Stopped())
+}

@@ -1,0 +1,133 @@
+package script
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"reflect"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/mail"
+	"github.com/herald-ec/herald/prefab"
+)
+
+// worldValue is the global named world.
+type worldValue struct {
+	opaque
+	rt *runtime
+}
+
+var worldAttrs = []string{"all", "cancel", "find", "frame", "now", "paused", "singleton", "spawn"}
+
+func (worldValue) String() string      { return "world" }
+func (worldValue) Type() string        { return "world" }
+func (worldValue) AttrNames() []string { return slices.Clone(worldAttrs) }
+
+func (v worldValue) Attr(name string) (starlark.Value, error) {
+	if v.rt.loading {
+		return nil, errors.New("world cannot be used while the file loads; move this into on_Created or another function")
+	}
+	switch w := v.rt.world; name {
+	case "now":
+		return starlark.Float(w.Now().Seconds()), nil
+	case "frame":
+		return starlark.MakeUint64(w.Frame()), nil
+	case "paused":
+		return starlark.Bool(w.Paused()), nil
+	case "find":
+		return method(name, 1, v.find), nil
+	case "all":
+		return method(name, 1, v.all), nil
+	case "singleton":
+		return method(name, 1, v.singleton), nil
+	case "cancel":
+		return method(name, 1, v.cancel), nil
+	case "spawn":
+		return starlark.NewBuiltin(name, v.spawn), nil
+	default:
+		return nil, nil
+	}
+}
+
+func (v worldValue) find(args starlark.Tuple) (starlark.Value, error) {
+	name, ok := args[0].(starlark.String)
+	if !ok {
+		return nil, mismatch("a name", args[0])
+	}
+	return entityValue(v.rt.world.Find(string(name))), nil
+}
+
+func (v worldValue) all(args starlark.Tuple) (starlark.Value, error) {
+	k, err := kindNamed(v.rt.world, args[0])
+	if err != nil {
+		return nil, err
+	}
+	var found []starlark.Value
+	for _, id := range k.Table.AppendIDs(nil) {
+		if !k.Table.Find(id).Has(dense.Out | dense.Leaving) {
+			found = append(found, entityValue(v.rt.world.Entity(entity.ID(id))))
+		}
+	}
+	return starlark.NewList(found), nil
+}
+
+func (v worldValue) singleton(args starlark.Tuple) (starlark.Value, error) {
+	name, ok := args[0].(starlark.String)
+	if !ok {
+		return nil, mismatch("the name of a type, in quotes", args[0])
+	}
+	var known []string
+	for _, pointer := range v.rt.core.Singletons {
+		value := reflect.ValueOf(pointer).Elem()
+		if known = append(known, mail.ShortName(value.Type())); known[len(known)-1] == string(name) {
+			return &goValue{viewer: viewer{world: v.rt.world, writable: true}, value: value}, nil
+		}
+	}
+	return nil, fmt.Errorf("the world has no singleton %s%s", name, suggest(string(name), known))
+}
+
+func (v worldValue) cancel(args starlark.Tuple) (starlark.Value, error) {
+	t, err := asTimer(args[0])
+	if err != nil {
+		return nil, err
+	}
+	return starlark.Bool(v.rt.world.Cancel(t)), nil
+}
+
+func (v worldValue) spawn(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var name string
+	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 0, &name); err != nil {
+		return nil, fmt.Errorf("%w; set fields on the entity that it returns", err)
+	}
+	if len(args) == 0 {
+		return entityValue(v.rt.world.Spawn()), nil
+	}
+	e, err := prefab.Spawn(v.rt.world, name)
+	if err != nil {
+		return nil, within("spawn", err)
+	}
+	return entityValue(v.rt.world.Entity(e.ID())), nil
+}
+
+// noise is randomness without state, so a restored or replayed world draws the
+// same numbers.
+func noise(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	if len(args) == 0 || len(kwargs) > 0 {
+		return nil, errors.New("noise: give the values to draw from, as in noise(self, world.frame)")
+	}
+	hash := fnv.New64a()
+	for _, arg := range args {
+		text := arg.String()
+		hash.Write(binary.AppendUvarint([]byte(text), uint64(len(text))))
+	}
+	// FNV leaves similar inputs close together; SplitMix64's last step parts them.
+	x := hash.Sum64()
+	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
+	x = (x ^ x>>27) * 0x94D049BB133111EB
+	return starlark.Float(float64((x^x>>31)>>11) / (1 << 53)), nil
+}
