@@ -23,6 +23,7 @@ type build struct {
 	library     *Library
 	rt          *runtime
 	units       []*unit
+	trees       map[string]*syntax.File
 	messages    map[string]*messageDef // those that its files define
 	visible     map[string]*messageDef // those, and the messages of other libraries
 	predeclared starlark.StringDict
@@ -49,7 +50,7 @@ func (b *build) fail(pos syntax.Position, format string, args ...any) {
 }
 
 func (l *Library) compile(sources []source) (*build, error) {
-	b := &build{library: l, rt: l.rt, messages: map[string]*messageDef{}}
+	b := &build{library: l, rt: l.rt, messages: map[string]*messageDef{}, trees: map[string]*syntax.File{}}
 	for _, src := range sources {
 		b.parse(src)
 	}
@@ -88,7 +89,7 @@ func (b *build) parse(src source) {
 		b.faults = append(b.faults, syntaxFault(src, err))
 		return
 	}
-	u.tree = file
+	u.tree, b.trees[src.file] = file, file
 	b.findMessages(u)
 }
 
@@ -171,7 +172,7 @@ func (b *build) run(u *unit) {
 	defer func() { u.running, b.rt.loading = false, outer }()
 	globals, err := program.Init(&t.Thread, b.predeclared)
 	if err != nil {
-		b.faults = append(b.faults, t.explain(err, limit))
+		b.faults = append(b.faults, t.explain(err, limit, b.trees))
 		return
 	}
 	globals.Freeze()

@@ -99,3 +99,34 @@ func withRemedy(err error) error {
 		return err
 	}
 }
+
+// moveToLoop corrects the place of a call that ran out of steps. The interpreter
+// knows only the places of operations that can fail, so for the head of a while
+// loop it names whatever came before.
+func (e *Error) moveToLoop(file *syntax.File) {
+	if file == nil {
+		return
+	}
+	var next *syntax.WhileStmt
+	inLoop, line := false, int32(e.Line)
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node.(type) {
+		case *syntax.DefStmt, *syntax.WhileStmt, *syntax.ForStmt:
+		default:
+			return true
+		}
+		start, end := node.Span()
+		inside := start.Line <= line && line <= end.Line
+		if _, isDef := node.(*syntax.DefStmt); isDef {
+			return inside
+		}
+		inLoop = inLoop || inside
+		if loop, ok := node.(*syntax.WhileStmt); ok && next == nil && start.Line > line {
+			next = loop
+		}
+		return true
+	})
+	if next != nil && !inLoop {
+		e.Line, e.Column = int(next.While.Line), int(next.While.Col)
+	}
+}

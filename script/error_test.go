@@ -62,6 +62,22 @@ def update(self, dt):
 	assert.Panics(t, func() { g.lib.SetStepLimit(0) })
 }
 
+func TestEndlessLoopIsPlacedInTheLoop(t *testing.T) {
+	for body, want := range map[string]string{
+		"while True:\n  pass":                                   "2",
+		"self.Health.HP += 1\n\nwhile True:\n  x = 1":           "4",
+		"x = 1 + len([])\nwhile True: x += 1\nwhile True: pass": "3",
+		"for i in range(1 << 30): x = i\nwhile True: pass":      "2",
+	} {
+		g := start(t, "a.star", onPoke(body)+"def other():\n  while True: pass")
+		for limit := 100; limit < 120; limit++ { // wherever in the loop it strikes
+			g.lib.SetStepLimit(limit)
+			g.PostMessage(g.spawn("Health", "A").ID(), Poke{})
+			assert.ErrorContains(t, g.Flush(), "a.star:"+want+":", body)
+		}
+	}
+}
+
 func TestErrorInACalleeLeavesTheSenderRunning(t *testing.T) {
 	g := start(t, "bad.star", `def on_Damage(self): fail("no")`,
 		"probe.star", onPoke("self.send(self, Damage())\nself.emit(Report(1))"))

@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 
+	"go.starlark.net/syntax"
+
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/internal/watch"
 )
@@ -23,7 +25,8 @@ type Library struct {
 	patterns  []string
 	stepLimit int
 	scripts   map[string]*script
-	sources   []source // as last installed
+	sources   []source                // as last installed
+	trees     map[string]*syntax.File // the same, parsed
 }
 
 // Load compiles script files and gives the world a component type for each,
@@ -79,7 +82,7 @@ func (l *Library) apply(sources []source, err error) error {
 	b, err := l.compile(sources)
 	if err == nil {
 		b.install()
-		l.sources = sources
+		l.sources, l.trees = sources, b.trees
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/internal/callsite"
@@ -69,10 +70,11 @@ func (t *thread) allow(steps int) {
 }
 
 // explain is the error of a call, in the script author's terms if it ran out of steps.
-func (t *thread) explain(err error, limit int) *Error {
+func (t *thread) explain(err error, limit int, trees map[string]*syntax.File) *Error {
 	e := errorFrom(err)
 	if t.Steps >= uint64(limit) {
 		t.Uncancel()
+		e.moveToLoop(trees[e.File])
 		e.Err = fmt.Errorf("%w: more than %d in one call; is this an endless loop?", ErrStepLimit, limit)
 	}
 	return e
@@ -145,7 +147,7 @@ func (s *script) call(fn *starlark.Function, state *State, self entity.Entity, a
 	unkept := rt.settle(drafts)
 	switch {
 	case err != nil:
-		s.stop(state, self, handling, t.explain(err, limit))
+		s.stop(state, self, handling, t.explain(err, limit, s.library.trees))
 	case unkept != nil:
 		s.stop(state, self, handling, errorAt(fn.Position(), fmt.Errorf("at the end of %s: %w", fn.Name(), unkept)))
 	}
