@@ -1,0 +1,150 @@
+package inspect
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/inspect/internal/courier"
+	"github.com/herald-ec/herald/internal/tree"
+)
+
+// maxRequest is the size in bytes of the largest request body.
+const maxRequest = 1 << 20
+
+// request is one call of the page's API: a POST of JSON to api/NAME.
+type request struct {
+	*session
+	ctx       context.Context
+	inspector *Inspector
+	body      []byte
+}
+
+type endpoint struct {
+	changes bool
+	serve   func(*request) (any, error)
+}
+
+func endpointNamed(name string) (endpoint, bool) {
+	e, ok := map[string]endpoint{
+		"status":   {serve: onWorld(status)},
+		"catalog":  {serve: onWorld(catalog)},
+		"entities": {serve: offWorld(listEntities)},
+		"entity":   {serve: onWorld(describeEntity)},
+		"form":     {serve: onWorld(messageForm)},
+		"messages": {serve: onWorld(listMessages)},
+		"chain":    {serve: onWorld(describeChain)},
+		"diagram":  {serve: onWorld(frameDiagram)},
+		"graph":    {serve: onWorld(talkGraph)},
+		"frame":    {serve: offWorld(describeFrame)},
+		"profile":  {serve: offWorld(chromeTrace)},
+
+		"control":   {true, onWorld(control)},
+		"set":       {true, onWorld(setField)},
+		"component": {true, onWorld(changeComponent)},
+		"rename":    {true, onWorld(rename)},
+		"spawn":     {true, onWorld(spawn)},
+		"destroy":   {true, onWorld(destroy)},
+		"post":      {true, onWorld(post)},
+
+		"files": {true, offWorld(listFiles)},
+		"open":  {true, offWorld(openFile)},
+		"draft": {true, onWorld(editDraft)},
+		"try":   {true, onWorld(tryDraft)},
+		"save":  {true, offWorld(saveDraft)},
+	}[name]
+	return e, ok
+}
+
+// offWorld makes an endpoint of a function that runs on the request's goroutine.
+func offWorld[Args, Result any](f func(*request, Args) (Result, error)) func(*request) (any, error) {
+	return func(r *request) (any, error) {
+		var args Args
+		if err := json.Unmarshal(r.body, &args); err != nil {
+			return nil, refusal{http.StatusBadRequest, "the request is not understood: " + err.Error()}
+		}
+		return f(r, args)
+	}
+}
+
+// onWorld makes an endpoint of a function that runs on the world's goroutine.
+// Its result must share nothing with the world, because it is encoded later.
+func onWorld[Args, Result any](f func(*request, *entity.World, Args) (Result, error)) func(*request) (any, error) {
+	return offWorld(func(r *request, args Args) (result Result, err error) {
+		err = r.courier.Call(r.ctx, func(w *entity.World) (err error) {
+			result, err = f(r, w, args)
+			return err
+		})
+		return result, err
+	})
+}
+
+// none is the arguments or the result of an endpoint that has none.
+type none struct{}
+
+// refusal is an error with a status of its own.
+type refusal struct {
+	status int
+	text   string
+}
+
+func (r refusal) Error() string { return r.text }
+
+func (in *Inspector) serveAPI(out http.ResponseWriter, r *http.Request, name string) {
+	result, err := in.answer(out, r, name)
+	out.Header().Set("Content-Type", "application/json")
+	if err != nil {
+		out.WriteHeader(statusOf(err))
+		result = map[string]string{"error": err.Error()}
+	}
+	_ = json.NewEncoder(out).Encode(result) // a browser that has left needs no answer
+}
+
+func (in *Inspector) answer(out http.ResponseWriter, r *http.Request, name string) (any, error) {
+	e, ok := endpointNamed(name)
+	switch {
+	case !ok:
+		return nil, refusal{http.StatusNotFound, "there is no call " + tree.Quote(name)}
+	case r.Method != http.MethodPost:
+		out.Header().Set("Allow", http.MethodPost)
+		return nil, refusal{http.StatusMethodNotAllowed, "use POST"}
+	case e.changes && in.readOnly:
+		return nil, refusal{http.StatusForbidden, "the inspector is read-only"}
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(out, r.Body, maxRequest))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than %d bytes", maxRequest)}
+	} else if err != nil {
+		return nil, err
+	}
+	s := in.current()
+	if meant := r.URL.Query().Get("world"); e.changes && meant != "" && meant != strconv.Itoa(s.number) {
+		return nil, refusal{http.StatusGone, "the host has replaced the world, so nothing was changed"}
+	}
+	result, err := e.serve(&request{s, r.Context(), in, body})
+	if e.changes {
+		s.census.expire()
+	}
+	return result, err
+}
+
+func statusOf(err error) int {
+	if r, ok := errors.AsType[refusal](err); ok {
+		return r.status
+	}
+	switch {
+	case errors.Is(err, courier.ErrStalled):
+		return http.StatusServiceUnavailable
+	case errors.Is(err, courier.ErrBusy):
+		return http.StatusTooManyRequests
+	case errors.Is(err, courier.ErrGone):
+		return http.StatusGone
+	default:
+		return http.StatusUnprocessableEntity
+	}
+}

@@ -1,0 +1,120 @@
+package inspect
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/inspect/internal/form"
+	"github.com/herald-ec/herald/internal/mail"
+	"github.com/herald-ec/herald/internal/seam"
+	"github.com/herald-ec/herald/lod"
+)
+
+// maxAncestors bounds the path that is shown above an entity.
+const maxAncestors = 64
+
+type entityDetail struct {
+	reference
+	Alive      bool              `json:"alive"`
+	Ancestors  []*reference      `json:"ancestors"` // the root first
+	Components []componentDetail `json:"components"`
+}
+
+type componentDetail struct {
+	Type               string     `json:"type"`
+	DetachedByGameplay bool       `json:"detachedByGameplay"`
+	DetachedByLOD      bool       `json:"detachedByLOD"`
+	Every              int        `json:"every"` // 0 if it never updates
+	EveryByLOD         bool       `json:"everyByLOD"`
+	Handles            []string   `json:"handles"`
+	Held               int        `json:"held"`
+	Level              *int       `json:"level"` // for the membership of a LOD group
+	Form               form.Field `json:"form"`
+}
+
+// describeEntity describes one entity, or for ID 0 the world's singletons.
+func describeEntity(_ *request, w *entity.World, args struct{ ID entity.ID }) (entityDetail, error) {
+	e := w.Entity(args.ID)
+	d := entityDetail{reference: reference{e.ID(), e.Name()}, Alive: e.Alive() || args.ID == 0}
+	if args.ID == 0 {
+		for _, s := range seam.Of(w).Singletons {
+			d.Components = append(d.Components, componentDetail{Type: singletonName(s), Form: formOf(w, s)})
+		}
+	}
+	for up := e.Parent(); up.Alive() && len(d.Ancestors) < maxAncestors; up = up.Parent() {
+		d.Ancestors = append(d.Ancestors, referenceTo(up))
+	}
+	slices.Reverse(d.Ancestors)
+	for _, info := range e.Components() {
+		d.Components = append(d.Components, describeComponent(e, info))
+	}
+	return d, nil
+}
+
+func singletonName(pointer any) string { return mail.ShortName(reflect.TypeOf(pointer).Elem()) }
+
+func describeComponent(e entity.Entity, info entity.ComponentInfo) componentDetail {
+	core, id := seam.Of(e.World()), uint64(e.ID())
+	k := core.KindNamed(info.Type)
+	c := componentDetail{
+		Type: info.Type, DetachedByGameplay: info.DetachedByGameplay, DetachedByLOD: info.DetachedByLOD,
+		Held: len(k.Held[id]), Form: formOf(e.World(), info.Value),
+	}
+	if k.Table.Timed() {
+		_, byLOD := k.Table.Rates(k.Table.Find(id))
+		c.Every, c.EveryByLOD = info.Every, byLOD != 0
+	}
+	if k.HasHandler && k.Handles == nil {
+		c.Handles = []string{"every message"}
+	} else if k.HasHandler {
+		for _, key := range slices.Concat(k.Handles, k.Deliver, k.Hold) {
+			if name := core.MessageTypeFor(key).Name; !slices.Contains(c.Handles, name) {
+				c.Handles = append(c.Handles, name)
+			}
+		}
+	}
+	if g := groupOf(e.World(), info.Type); g != nil {
+		level, _ := g.Level(e)
+		c.Level = &level
+	}
+	if isBookkeeping(info.Type) {
+		c.Form.Freeze()
+	}
+	return c
+}
+
+// isBookkeeping reports whether a component's fields are the framework's own.
+func isBookkeeping(typeName string) bool {
+	return strings.HasPrefix(typeName, "lod:") || strings.HasPrefix(typeName, "prefab:")
+}
+
+// groupOf returns the LOD group whose membership is the named type, or nil.
+func groupOf(w *entity.World, typeName string) *lod.Group {
+	for _, g := range lod.Groups(w) {
+		if typeName == "lod:"+g.Name() {
+			return g
+		}
+	}
+	return nil
+}
+
+// formOf returns the form of a value, with a note beside each entity in it.
+func formOf(w *entity.World, pointer any) form.Field {
+	f := form.Describe(pointer)
+	nameEntities(w, &f)
+	return f
+}
+
+func nameEntities(w *entity.World, f *form.Field) {
+	for i := range f.Fields {
+		nameEntities(w, &f.Fields[i])
+	}
+	var id entity.ID
+	if f.Kind == form.Entity && id.UnmarshalText([]byte(f.Text)) == nil && id != 0 {
+		if f.Note = w.Entity(id).Name(); !w.Entity(id).Alive() {
+			f.Note = "dead"
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package inspect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/herald-ec/herald/entity"
+)
+
+// maxRows is the most rows of a list that one request gets.
+const maxRows = 200
+
+type listArgs struct {
+	Query    string
+	Expanded []entity.ID
+	Offset   int
+	Limit    int
+	// Locate asks for the place of an entity in the list.
+	Locate entity.ID
+}
+
+type entityList struct {
+	Total   int         `json:"total"`
+	Offset  int         `json:"offset"`
+	Located int         `json:"located"` // -1 if it is not in the list
+	Rows    []entityRow `json:"rows"`
+}
+
+type entityRow struct {
+	reference
+	Types    []string `json:"types"`
+	Depth    int      `json:"depth"`
+	Children int      `json:"children"`
+}
+
+// place is one row of the whole list.
+type place struct{ entry, depth int }
+
+// listEntities returns a window on the tree, or on the matches of a search.
+func listEntities(r *request, args listArgs) (entityList, error) {
+	c, err := r.census.get(r.ctx, r.courier)
+	if err != nil {
+		return entityList{}, err
+	}
+	var places []place
+	q := parseQuery(args.Query)
+	if len(q) > 0 {
+		places = c.search(q, strings.TrimSpace(args.Query))
+	} else {
+		places = c.outline(args.Expanded)
+	}
+	list := entityList{
+		Total: len(places), Offset: min(max(args.Offset, 0), len(places)), Rows: []entityRow{},
+		Located: slices.IndexFunc(places, func(p place) bool { return c.entries[p.entry].id == args.Locate }),
+	}
+	window := places[list.Offset:]
+	for _, p := range window[:min(len(window), max(args.Limit, 0), maxRows)] {
+		e := c.entries[p.entry]
+		row := entityRow{reference: reference{e.id, e.name}, Types: *e.types, Depth: p.depth}
+		if len(q) == 0 {
+			row.Children = len(c.children[e.id])
+		}
+		list.Rows = append(list.Rows, row)
+	}
+	return list, nil
+}
+
+// search lists the entities that match, and first those with exactly that name.
+func (c *census) search(q query, text string) []place {
+	var exact, others []place
+	for i, e := range c.entries {
+		switch {
+		case strings.EqualFold(e.name, text):
+			exact = append(exact, place{entry: i})
+		case q.matches(func(w word) bool { return w.is(e.id) || w.in(e.name) || slices.ContainsFunc(*e.types, w.in) }):
+			others = append(others, place{entry: i})
+		}
+	}
+	return append(exact, others...)
+}
+
+// outline lists the roots, and under each expanded entity its children. It is a
+// loop, not a recursion, because a tree may be very deep.
+func (c *census) outline(expanded []entity.ID) []place {
+	open := map[entity.ID]bool{}
+	for _, id := range expanded {
+		open[id] = true
+	}
+	places := make([]place, 0, len(c.children[0]))
+	for stack := [][]int{c.children[0]}; len(stack) > 0; {
+		depth := len(stack) - 1
+		if len(stack[depth]) == 0 {
+			stack = stack[:depth]
+			continue
+		}
+		entry := stack[depth][0]
+		places, stack[depth] = append(places, place{entry, depth}), stack[depth][1:]
+		if id := c.entries[entry].id; open[id] {
+			stack = append(stack, c.children[id])
+		}
+	}
+	return places
+}

@@ -1,0 +1,155 @@
+package form
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/herald-ec/herald/internal/tree"
+	"github.com/herald-ec/herald/internal/walk"
+)
+
+// Edit is what a person typed into one field.
+type Edit struct {
+	// Path holds the Name of each Field on the way to it.
+	Path []string `json:"path"`
+	Text string   `json:"text"`
+	// JSON is set if Text is JSON, and not the text of a single value.
+	JSON bool `json:"json"`
+}
+
+var errGone = errors.New("the field is not there any more, or cannot be set")
+
+// Apply sets one field of the value that pointer points to, and leaves the
+// others alone, hidden ones included. After an error nothing has changed.
+func (e Edit) Apply(decoder tree.Decoder, pointer any) error {
+	n := &tree.Node{Kind: tree.String, Loose: true, Text: e.Text}
+	var err error
+	if e.JSON {
+		n, err = tree.ParseJSON([]byte(e.Text))
+	}
+	if err == nil {
+		err = editor{decoder, n}.set(reflect.ValueOf(pointer).Elem(), e.Path, 0)
+	}
+	if faults, ok := errors.AsType[tree.Faults](err); ok {
+		first := faults[0]
+		first.Pos = tree.Pos{} // a place in one short line says little
+		return first
+	}
+	return err
+}
+
+type editor struct {
+	decoder tree.Decoder
+	typed   *tree.Node
+}
+
+func (e editor) set(v reflect.Value, path []string, depth int) error {
+	kind := v.Kind()
+	indirect := (kind == reflect.Pointer || kind == reflect.Interface) && !v.IsNil()
+	switch {
+	case depth > 2*maxDepth:
+		return errGone
+	case isAtom(v.Type()) && len(path) > 0:
+		return e.setInside(v, path)
+	case indirect && (len(path) > 0 || e.typed.Loose):
+		if kind == reflect.Pointer {
+			return e.set(v.Elem(), path, depth+1)
+		}
+		return e.setCopy(v.Elem(), path, depth, v.Set)
+	case len(path) == 0:
+		return e.decode(v)
+	default:
+		return e.setPart(v, path[0], path[1:], depth)
+	}
+}
+
+func (e editor) setPart(v reflect.Value, name string, rest []string, depth int) error {
+	switch v.Kind() {
+	case reflect.Struct:
+		if f := walk.StructOf(v.Type()).Find(name); f != nil {
+			return e.set(v.FieldByIndex(f.Index), rest, depth+1)
+		}
+	case reflect.Slice, reflect.Array:
+		if i, ok := index(name, v.Len()); ok {
+			return e.set(v.Index(i), rest, depth+1)
+		}
+	case reflect.Map:
+		for _, key := range keysOf(v) {
+			if key.name == name {
+				return e.setCopy(v.MapIndex(key.value), rest, depth, func(x reflect.Value) { v.SetMapIndex(key.value, x) })
+			}
+		}
+	}
+	return errGone
+}
+
+func index(name string, length int) (int, bool) {
+	i, err := strconv.Atoi(name)
+	return i, err == nil && i >= 0 && i < length
+}
+
+// setCopy edits a value that cannot be set where it is, and stores the result.
+func (e editor) setCopy(old reflect.Value, path []string, depth int, store func(reflect.Value)) error {
+	changed := reflect.New(old.Type()).Elem()
+	changed.Set(old)
+	err := e.set(changed, path, depth+1)
+	if err == nil {
+		store(changed)
+	}
+	return err
+}
+
+func (e editor) decode(v reflect.Value) error {
+	n := e.typed
+	if n.Loose && v.Kind() != reflect.String {
+		n = &tree.Node{Kind: tree.String, Loose: true, Text: strings.TrimSpace(n.Text)}
+	}
+	if v.Kind() != reflect.Map || isAtom(v.Type()) {
+		return e.decoder.Decode(n, v.Addr().Interface())
+	}
+	fresh := reflect.New(v.Type()) // a merge would keep the entries that were deleted
+	err := e.decoder.Decode(n, fresh.Interface())
+	if err == nil {
+		v.Set(fresh.Elem())
+	}
+	return err
+}
+
+// setInside edits a part of a value that writes and reads itself, as a script's state does.
+func (e editor) setInside(v reflect.Value, path []string) error {
+	whole, err := tree.Encode(v.Addr().Interface())
+	if err != nil {
+		return err
+	}
+	if whole = e.replace(whole, path); whole == nil {
+		return errGone
+	}
+	return e.decoder.Decode(whole, v.Addr().Interface())
+}
+
+// replace returns a copy of n with the typed value at path, or nil if there is no such place.
+func (e editor) replace(n *tree.Node, path []string) *tree.Node {
+	if len(path) == 0 {
+		typed := *e.typed
+		if typed.Loose && n.Kind != tree.String {
+			typed.Text = strings.TrimSpace(typed.Text)
+		}
+		return tree.Settle(&typed, n)
+	}
+	changed := &tree.Node{Kind: n.Kind, Items: slices.Clone(n.Items), Members: slices.Clone(n.Members)}
+	var part **tree.Node
+	if i, ok := index(path[0], len(n.Items)); ok {
+		part = &changed.Items[i]
+	} else if i := slices.IndexFunc(n.Members, func(m tree.Member) bool { return m.Key == path[0] }); i >= 0 {
+		part = &changed.Members[i].Value
+	} else {
+		return nil
+	}
+	if *part = e.replace(*part, path[1:]); *part == nil {
+		return nil
+	}
+	return changed
+}

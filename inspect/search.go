@@ -1,0 +1,58 @@
+package inspect
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/herald-ec/herald/entity"
+)
+
+// query is the words of a search box. Something matches if it has every word.
+type query []word
+
+type word struct {
+	text    string    // in lower case
+	id      entity.ID // if the word is an ID
+	exclude bool      // it was written with a leading minus
+}
+
+const maxWords = 8
+
+func parseQuery(text string) (q query) {
+	fields := strings.Fields(strings.ToLower(text))
+	for _, field := range fields[:min(len(fields), maxWords)] {
+		w := word{text: field}
+		if rest, ok := strings.CutPrefix(field, "-"); ok && rest != "" {
+			w = word{text: rest, exclude: true}
+		}
+		_ = w.id.UnmarshalText([]byte(w.text)) // most words are not IDs
+		q = append(q, w)
+	}
+	return q
+}
+
+func (q query) matches(has func(word) bool) bool {
+	return !slices.ContainsFunc(q, func(w word) bool { return has(w) == w.exclude })
+}
+
+func (w word) is(id entity.ID) bool { return id != 0 && id == w.id }
+
+// in reports whether text holds the word in any letter case. It is called for
+// every record within a frame, so it allocates only for text beyond ASCII.
+func (w word) in(text string) bool {
+	var buffer [64]byte
+	lower := buffer[:0]
+	for i := range len(text) {
+		c := text[i]
+		switch {
+		case c >= utf8.RuneSelf || i == len(buffer):
+			return strings.Contains(strings.ToLower(text), w.text)
+		case 'A' <= c && c <= 'Z':
+			c += 'a' - 'A'
+		}
+		lower = append(lower, c)
+	}
+	return bytes.Contains(lower, []byte(w.text))
+}

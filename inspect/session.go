@@ -1,0 +1,92 @@
+package inspect
+
+import (
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/inspect/internal/courier"
+	"github.com/herald-ec/herald/internal/seam"
+)
+
+// traceCapacity is the size of the trace that the inspector starts.
+const traceCapacity = 1 << 14
+
+// session is what the inspector keeps about one world.
+type session struct {
+	number  int // tells a page that the world was replaced
+	inbox   *entity.Inbox
+	courier *courier.Courier
+	census  censusCache
+
+	// The rest belongs to the world's goroutine.
+	trace  *entity.Trace // the latest that ran, whoever started it
+	ours   *entity.Trace // the latest that the inspector started
+	shown  shownRecords
+	paused bool   // by the inspector
+	stopAt uint64 // the game frame that ends a step; 0 if none is under way
+}
+
+func newSession(inbox *entity.Inbox, number int) *session {
+	s := &session{number: number, inbox: inbox, courier: courier.New(inbox)}
+	// If the inbox is full or closed, the page shows that nothing is recorded.
+	_ = inbox.Do(func(w *entity.World) { s.record(w, true) })
+	return s
+}
+
+// end leaves the world as the inspector found it, but for the edits.
+func (s *session) end() {
+	s.courier.Stop()
+	_ = s.inbox.Do(func(w *entity.World) { // a closed world needs no tidying
+		if w.Trace() == s.ours {
+			w.StopTrace()
+		}
+		if s.paused {
+			s.pause(w, false)
+		}
+	})
+}
+
+func (s *session) record(w *entity.World, on bool) {
+	s.currentTrace(w)
+	switch {
+	case !on:
+		w.StopTrace()
+	case w.Trace() == nil:
+		s.ours = w.StartTrace(traceCapacity)
+	}
+}
+
+// currentTrace returns the trace that is running, or else the last that was, or nil.
+func (s *session) currentTrace(w *entity.World) *entity.Trace {
+	if t := w.Trace(); t != nil {
+		s.trace = t
+	}
+	return s.trace
+}
+
+func (s *session) pause(w *entity.World, on bool) {
+	s.paused, s.stopAt = on && (s.paused || !w.Paused()), 0
+	w.SetPaused(on)
+}
+
+// step lets a paused world run one more frame, and pauses one that is running.
+func (s *session) step(w *entity.World) {
+	switch {
+	case s.stopAt != 0:
+		s.stopAt++
+	case w.Paused():
+		s.stopAt = seam.Of(w).Game.Frame + 1
+		w.SetPaused(false)
+		s.endStep(w)
+	default:
+		s.pause(w, true)
+	}
+}
+
+// endStep waits in the inbox for the last frame of a step. A pause holds from
+// the next frame on, so one that is made at the start of that frame is exact.
+// It watches the clock, because a Flush takes in the inbox too.
+func (s *session) endStep(w *entity.World) {
+	if s.stopAt != 0 && (seam.Of(w).Game.Frame >= s.stopAt || s.inbox.Do(s.endStep) != nil) {
+		s.stopAt = 0
+		w.SetPaused(true)
+	}
+}

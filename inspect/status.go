@@ -1,0 +1,101 @@
+package inspect
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/seam"
+	"github.com/herald-ec/herald/internal/tree"
+	"github.com/herald-ec/herald/prefab"
+)
+
+type worldStatus struct {
+	World int `json:"world"`
+	// Frame counts paused frames, as the trace does, and FramesRun does not.
+	Frame       uint64  `json:"frame"`
+	FramesRun   uint64  `json:"framesRun"`
+	Seconds     float64 `json:"seconds"`
+	Entities    int     `json:"entities"`
+	DeadLetters uint64  `json:"deadLetters"`
+	Paused      bool    `json:"paused"`
+	Recording   bool    `json:"recording"`
+	ReadOnly    bool    `json:"readOnly"`
+}
+
+func status(r *request, w *entity.World, _ none) (worldStatus, error) {
+	s := worldStatus{
+		World: r.number, Frame: w.Frame(), FramesRun: seam.Of(w).Game.Frame, Seconds: w.Now().Seconds(), Entities: w.Len(),
+		Paused: w.Paused() || r.stopAt != 0, Recording: w.Trace() != nil, ReadOnly: r.inspector.readOnly,
+	}
+	for _, count := range w.Stats().DeadLetters {
+		s.DeadLetters += count
+	}
+	return s, nil
+}
+
+func control(r *request, w *entity.World, args struct{ Do string }) (none, error) {
+	switch args.Do {
+	case "pause", "resume":
+		r.pause(w, args.Do == "pause")
+	case "step":
+		r.step(w)
+	case "record", "stop":
+		r.record(w, args.Do == "record")
+	default:
+		return none{}, errors.New(tree.Unknown("control", args.Do, []string{"pause", "resume", "step", "record", "stop"}))
+	}
+	return none{}, nil
+}
+
+// names lists what a form can choose from.
+type names struct {
+	Components []string `json:"components"`
+	Messages   []string `json:"messages"`
+	Prefabs    []string `json:"prefabs"`
+}
+
+func catalog(_ *request, w *entity.World, _ none) (names, error) {
+	return names{componentNames(w), messageNames(w), prefabNames(w)}, nil
+}
+
+func componentNames(w *entity.World) (names []string) {
+	for _, k := range seam.Of(w).Kinds {
+		if k.Flaw == "" && (!isBookkeeping(k.Name) || groupOf(w, k.Name) != nil) {
+			names = append(names, k.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func messageNames(w *entity.World) (names []string) {
+	for _, t := range seam.Of(w).Messages.All {
+		if !t.Lifecycle {
+			names = append(names, t.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func prefabNames(w *entity.World) (names []string) {
+	for _, l := range prefab.Libraries(w) {
+		names = append(names, l.Names()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// reference names an entity in a way that the page can link to.
+type reference struct {
+	ID   entity.ID `json:"id"`
+	Name string    `json:"name"`
+}
+
+func referenceTo(e entity.Entity) *reference {
+	if e.ID() == 0 {
+		return nil
+	}
+	return &reference{e.ID(), e.Name()}
+}

@@ -1,0 +1,6 @@
+<Entity>
+  <Name>Hero</Name>
+  <Component>Place</Component>
+  <Component>Health</Component>
+  <Component>Sword</Component>
+</Entity>

@@ -1,0 +1,91 @@
+// What all views share: the latest status, drawing, polling, and the address bar.
+
+export const app = {
+  status: null, // null until the first answer
+  trouble: null, // why the world does not answer, in words
+  catalog: { components: [], messages: [], prefabs: [] },
+  toast: null,
+  render() {}, // set by main.js
+};
+
+let drawing = false;
+
+export function draw() {
+  if (drawing) return;
+  drawing = true;
+  requestAnimationFrame(() => {
+    drawing = false;
+    app.render();
+  });
+}
+
+export function readOnly() {
+  return app.status?.readOnly ?? true;
+}
+
+const polls = new Set();
+
+// poll calls load, and again a while after each answer, for as long as wanted()
+// holds and the tab is visible. The function it returns asks for a load right now.
+// So at most one request of each kind is under way, however slow the game is.
+export function poll(wanted, interval, load) {
+  let timer, busy, again;
+  async function run() {
+    clearTimeout(timer);
+    if (busy) return void (again = true);
+    if (document.hidden || !wanted()) return;
+    [busy, again] = [true, false];
+    try {
+      await load();
+    } catch (error) {
+      if (error.status === undefined) reportError(error); // the banner tells of the others
+    }
+    busy = false;
+    draw();
+    timer = setTimeout(run, again ? 0 : interval);
+  }
+  polls.add(run);
+  return run;
+}
+
+export function refresh() {
+  draw();
+  for (const run of polls) run();
+}
+
+let toastTimer;
+
+export function toast(text, failed = false) {
+  app.toast = { text, failed };
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => {
+    app.toast = null;
+    draw();
+  }, failed ? 8000 : 3000);
+  draw();
+}
+
+// act runs something that the user asked for, and shows its error if it fails.
+export async function act(action) {
+  try {
+    await action();
+  } catch (error) {
+    toast(error.message, true);
+  }
+  refresh();
+}
+
+// The address is "#view/selection", so Back, Forward and reloading work.
+export function route() {
+  const [view, selection = ""] = location.hash.slice(1).split("/");
+  return { view: view || "entities", selection };
+}
+
+export function showing(view) {
+  return () => route().view === view;
+}
+
+export function go(view, selection = "", { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", `#${view}/${selection}`);
+  dispatchEvent(new Event("hashchange"));
+}

@@ -1,0 +1,85 @@
+// Why one message happened, and what it led to.
+
+import { call } from "./api.js";
+import { act, poll, route, showing } from "./app.js";
+import { h } from "./dom.js";
+import { actor, frameOf, outcome, target } from "./message-parts.js";
+import { badge, copy, count, empty } from "./widgets.js";
+
+let shown = null; // {number, chain, effects, text, mermaid}, or {number, error}
+
+poll(() => showing("messages")() && route().selection, 1000, async () => {
+  const number = route().selection;
+  const same = shown?.number === number && shown.chain;
+  try {
+    const fresh = await call("chain", { number: Number(number) });
+    // A busy trace forgets; the page need not.
+    const effects = same && shown.effects?.length > (fresh.effects?.length ?? 0) ? shown.effects : fresh.effects;
+    if (!same || fresh.chain.length >= shown.chain.length) shown = { ...fresh, number, effects };
+  } catch (error) {
+    if (!same) shown = { number, error: error.message };
+  }
+});
+
+export function resetChain() {
+  shown = null;
+}
+
+function site(path) {
+  return h("span.site", { title: path }, path.split("/").slice(-2).join("/"));
+}
+
+function receipt(r) {
+  const deed = { got: "got it", consumed: "consumed it", replaced: "replaced it with ", held: "held it while detached", missed: "missed it while detached" };
+  return h("li", actor(r), " ", h("span", { class: r.action === "got" ? "muted" : "deed" }, deed[r.action]), r.replacement && h("code", r.replacement));
+}
+
+function link(m, isLast) {
+  const waited = m.route === "PostAfter" && m.arrived > m.frame;
+  return h("li.link", { key: m.number, class: [isLast && "current", m.dead && "dead"].filter(Boolean).join(" ") },
+    h(".link-head", h("a.message-text", { href: `#messages/${m.number}`, title: m.text }, m.text), h("span.id", `#${m.number}`)),
+    h("dl",
+      h("dt", "From"), h("dd", actor(m.from), m.site && [h("br"), site(m.site)]),
+      h("dt", "To"), h("dd", target(m), " ", badge(m.route)),
+      h("dt", "Frame"), h("dd", count(m.frame), waited && `, fired in ${count(m.arrived)}`),
+      (m.receipts.length > 0 || outcome(m)) && [h("dt", "Result"), h("dd",
+        h("ul", m.receipts.map(receipt), m.more > 0 && h("li.muted", `and ${count(m.more)} more`)),
+        (m.dead || m.receipts.length === 0) && outcome(m))]));
+}
+
+function origin(first) {
+  if (first.cause) return `Earlier causes are not shown, from #${first.cause} back`;
+  if (first.updating) return ["It began in the update of ", actor(first.from)];
+  return ["It began with ", actor(first.from)];
+}
+
+function copyFrame(frame) {
+  return act(async () => {
+    const { mermaid, drawn, total } = await call("diagram", { frame });
+    const part = drawn < total ? `the first ${drawn} of ${count(total)} messages of ` : "";
+    await copy(mermaid, `frame-${frame}.mmd`, `Copied ${part}frame ${frame} as Mermaid`);
+  });
+}
+
+function details({ chain, effects, text, mermaid }) {
+  const last = chain.at(-1);
+  return [
+    h(".scroll.chain", { key: shown.number },
+      h("p.origin", origin(chain[0])),
+      h("ol", { id: "chain" }, chain.map((m) => link(m, m === last))),
+      effects && [h("h2.caption", "It led to"), h("ul", { id: "effects" }, effects.map((m) =>
+        h("li.effect", { key: m.number }, h("a.message-text", { href: `#messages/${m.number}` }, m.text), h("span.muted", " to "), target(m), " ", m.dead && outcome(m))))]),
+    h("footer.bar",
+      h("span.muted", "Copy"),
+      h("button", { onclick: () => copy(text, "chain.txt", "Copied the chain as text") }, "Text"),
+      h("button", { onclick: () => copy(mermaid, "chain.mmd", "Copied the chain as Mermaid") }, "Mermaid"),
+      h("button", { onclick: () => copyFrame(frameOf(last)) }, "Frame as Mermaid")),
+  ];
+}
+
+export function chainPane() {
+  let body;
+  if (!route().selection || !shown) body = empty("Why did it happen?", "Click a message to see its chain of causes.");
+  else body = shown.error ? empty("Too late", shown.error) : details(shown);
+  return h("aside.pane", { "aria-label": "Chain of causes" }, h("header.bar", h("h2", "Chain of causes")), body);
+}

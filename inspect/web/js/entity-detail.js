@@ -1,0 +1,118 @@
+// One entity: its components, with their live fields.
+
+import { call } from "./api.js";
+import { act, app, poll, readOnly, refresh, route, showing } from "./app.js";
+import { ask } from "./dialog.js";
+import { h } from "./dom.js";
+import { reveal } from "./entity-list.js";
+import { Form } from "./fields.js";
+import { badge, editable, empty, entityLink, iconButton, picker, rateInput } from "./widgets.js";
+
+const SINGLETONS = "0";
+
+let entity = null;
+let forms = new Map();
+let adding = "";
+
+poll(() => showing("entities")() && route().selection, 200, async () => {
+  const id = route().selection;
+  const unknown = { id, name: "", alive: false };
+  const answer = await call("entity", { id }).catch((error) => (error.status === 400 ? unknown : Promise.reject(error)));
+  if (id !== route().selection) return;
+  if (entity?.id !== answer.id) {
+    forms = new Map();
+    if (answer.alive) reveal(id, answer.ancestors ?? []);
+  } else if (!answer.alive) answer.name = entity.name;
+  entity = answer;
+});
+
+export function resetDetail() {
+  entity = null;
+}
+
+export function selectedEntity() {
+  return route().selection && entity?.id !== SINGLETONS ? entity : null;
+}
+
+function formOf(id, type) {
+  if (!forms.has(type)) forms.set(type, new Form((edit) => call("set", { id, type, ...edit }).then(refresh)));
+  return forms.get(type);
+}
+
+function change(id, type, what, more = {}) {
+  return act(() => call("component", { id, type, do: what, ...more }));
+}
+
+function rate(id, c) {
+  if (c.everyByLOD || readOnly()) {
+    return badge(c.every === 1 ? "every frame" : `every ${c.every} frames${c.everyByLOD ? ", by LOD" : ""}`, c.everyByLOD ? "lod" : "");
+  }
+  return rateInput(c.type, c.every, (every) => change(id, c.type, "rate", { every }));
+}
+
+function standing(fields) {
+  const cost = Number(fields.find((field) => field.name === "Cost").text);
+  if (cost < -1e308) return "woken by a message";
+  return Number.isFinite(cost) ? `at a distance of ${cost.toFixed(1)}` : "out of range";
+}
+
+function card(id, c) {
+  const flip = c.detachedByGameplay ? "attach" : "detach";
+  return h("article.card", { key: `${id} ${c.type}`, "data-type": c.type, class: (c.detachedByGameplay || c.detachedByLOD) && "detached" },
+    h("header",
+      h("h3", c.type),
+      c.level !== null && [badge(`level ${c.level}`, "lod"), h("span.hint", standing(c.form.fields))],
+      c.detachedByGameplay && badge("detached by gameplay", "warn"),
+      c.detachedByLOD && badge("detached by LOD", "lod"),
+      c.held > 0 && badge(`holds ${c.held}`, "warn", "Messages that it gets when it is attached"),
+      c.every > 0 && c.level === null && rate(id, c),
+      h("span.grow"),
+      !readOnly() && id !== SINGLETONS && [
+        c.level === null && h("button.quiet.flip", { onclick: () => change(id, c.type, flip) }, flip === "attach" ? "Attach" : "Detach"),
+        iconButton("close", `Remove ${c.type}`, () => remove(id, c.type)),
+      ]),
+    c.level === null && formOf(id, c.type).view(c.form, readOnly()),
+    c.handles && h("footer", "Handles ", c.handles.join(", ")));
+}
+
+async function remove(id, type) {
+  if (await ask(`Remove ${type}?`, "Its state is lost. Detach keeps it.", "Remove")) change(id, type, "remove");
+}
+
+async function destroy({ id, name }) {
+  if (await ask(`Destroy ${name || id}?`, "Its children go with it.", "Destroy")) act(() => call("destroy", { id }));
+}
+
+function adder({ id, components }) {
+  const absent = app.catalog.components.filter((name) => !components?.some((c) => c.type === name));
+  if (!absent.includes(adding)) adding = "";
+  return absent.length > 0 && h(".adder",
+    picker("add-type", "Choose a component…", absent, adding, (name) => { adding = name; refresh(); }),
+    h("button", { id: "add", disabled: !adding, onclick: () => change(id, adding, "add") }, "Add"));
+}
+
+function heading({ id, name, alive, ancestors }) {
+  if (id === SINGLETONS) return h("header.bar", h("h2", "Singletons"));
+  const rename = (text) => act(() => call("rename", { id, name: text }));
+  return h("header.bar", { key: id },
+    h("nav.ancestors", ancestors?.slice(-3).map((ancestor) => [entityLink(ancestor), " / "])),
+    h("input.title", { id: "entity-name", "aria-label": "Name", placeholder: "unnamed", value: name, readonly: readOnly() || !alive, ...editable(name, rename) }),
+    h("span.id", id),
+    alive && !readOnly() && h("button.danger", { id: "destroy", onclick: () => destroy(entity) }, "Destroy"));
+}
+
+function body({ id, alive, components }) {
+  if (!alive) return empty("This entity is dead", "If the trace saw it go, its mail has a Destroyed. Click that to see who did it, and why.");
+  return [
+    components?.map((c) => card(id, c)),
+    !components && (id === SINGLETONS ? empty("No singletons", "Make one with component.Singleton.") : empty("No components")),
+    id !== SINGLETONS && !readOnly() && adder(entity),
+  ];
+}
+
+export function entityDetail() {
+  if (!route().selection || !entity) {
+    return h("section.pane", empty("Choose an entity", "Press ", h("kbd", "/"), " to search, and the arrow keys to move."));
+  }
+  return h("section.pane", { id: "entity-detail", "aria-label": "Components" }, heading(entity), h(".scroll.cards", body(entity)));
+}
