@@ -74,7 +74,7 @@ func (p *Player) checkCall(c *call) error {
 	case c.Call != callUpdate && c.Call != callFlush && c.Call != callClose:
 		return fmt.Errorf("%.30q is not a call", c.Call)
 	case c.Frame != frame:
-		return fmt.Errorf("it is for frame %d, and the world is at %d; a line is missing, or the host called Update", c.Frame, frame)
+		return fmt.Errorf("it is for frame %d, where %d is due; a line is missing, or the host called Update", c.Frame, frame)
 	case c.DT < 0 || p.core.Real.Now+c.DT < 0:
 		return errors.New("its dt is out of range")
 	default:

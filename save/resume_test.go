@@ -28,7 +28,6 @@ func randomWorld(t *rapid.T) *entity.World {
 
 func requireSameFuture(t require.TestingT, original, restored *entity.World, frames int) {
 	takeDiary(original)
-	takeDiary(restored)
 	for i := range frames {
 		if i%50 == 0 || i == frames-1 {
 			require.Equal(t, saved(t, original), saved(t, restored), "after %d frames", i)
@@ -50,20 +49,26 @@ func TestARestoredWorldContinuesExactly(t *testing.T) {
 			}
 		}
 		var text string
+		snap := func(w *entity.World) string {
+			takeDiary(w)
+			return saved(t, w)
+		}
 		switch rapid.SampledFrom([]string{"after a frame", "after the host's changes", "from the inbox"}).Draw(t, "when") {
 		case "after the host's changes":
 			meddle(original.Entity(0), 40)
-			text = saved(t, original)
+			text = snap(original)
 		case "from the inbox":
 			require.NoError(t, original.Inbox().Do(func(w *entity.World) {
 				meddle(w.Entity(0), 20)
-				text = saved(t, w)
+				text = snap(w)
 			}))
 			require.NoError(t, original.Update(hostTurn(original)))
 		default:
-			text = saved(t, original)
+			text = snap(original)
 		}
+		takeDiary(restored)
 		require.NoError(t, read(text, restored))
+		require.Equal(t, takeDiary(original), takeDiary(restored), "in the rest of the frame")
 		requireSameFuture(t, original, restored, 200)
 	})
 }
@@ -144,7 +149,7 @@ func recordedTurn(t require.TestingT, w *entity.World, dice *rand.Rand) {
 			tell(w.Entity(anyone()), anyone(), dice)
 		}
 	}
-	require.NoError(t, w.Update(time.Duration(dice.IntN(30)) * time.Millisecond))
+	require.NoError(t, w.Update(time.Duration(dice.IntN(30))*time.Millisecond))
 }
 
 func TestAReplayGivesTheSameRun(t *testing.T) {

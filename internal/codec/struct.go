@@ -37,7 +37,7 @@ func (b *builder) structCoder(t reflect.Type) Coder {
 }
 
 func (c *structCoder) write(e *Encoder, v reflect.Value) {
-	lines := e.style == Outline && e.depth == 0
+	lines := e.style == Outline && len(e.Out) == 0
 	e.char('{')
 	first := true
 	for i := range c.fields {
@@ -79,6 +79,9 @@ func (c *structCoder) find(d *Decoder, name string) int {
 	}
 	if d.Framing {
 		d.failf("%.60q is not part of the format", name)
+	}
+	if name == versionKey {
+		d.failf("%w: this %s has a version, and the program knows only the first", ErrTooNew, mail.ShortName(c.typ))
 	}
 	names := make([]string, len(c.fields))
 	for i, f := range c.fields {

@@ -17,6 +17,8 @@ type Layout struct {
 	Classes []ClassLayout `json:"rates"`
 	Holes   []int         `json:"holes"`
 	Moves   []MoveLayout  `json:"moves"`
+	// Arrivals lists the instances, by index, that came during the frame under way.
+	Arrivals []int `json:"arrivals"`
 }
 
 // ClassLayout describes the instances that share a rate.
@@ -110,7 +112,24 @@ func (t *Table) Layout() (Layout, []uint64) {
 			ids = append(ids, id)
 		}
 	}
+	layout.Arrivals = t.arrivalsAmong(ids)
 	return layout, ids
+}
+
+func (t *Table) arrivalsAmong(ids []uint64) (indexes []int) {
+	if !t.clock.Open || t.arrivedOn != t.clock.Frame {
+		return nil
+	}
+	arrived := map[uint64]bool{}
+	for _, id := range t.arrivals.Items {
+		arrived[id] = true
+	}
+	for index, id := range ids {
+		if arrived[id] {
+			indexes = append(indexes, index)
+		}
+	}
+	return indexes
 }
 
 // survey numbers the cells of a table.

@@ -9,6 +9,7 @@ func (t *Table) Clear() {
 			t.closePage(p)
 		}
 	}
+	t.arrivals.Reset()
 	t.classes = nil
 	t.classFor(rate{})
 	if t.ran = t.clock.Frame; t.clock.Open {
@@ -46,6 +47,9 @@ func (t *Table) Restore(p *Plan, put func(index int, at Loc)) {
 		}
 	})
 	t.restorePending(l, cells)
+	for _, index := range l.Arrivals {
+		t.noteArrival(p.instances[index].ID)
+	}
 	if len(p.instances) > 0 {
 		t.changed()
 	}
@@ -62,7 +66,7 @@ func (t *Table) classFinder() func(rate) *class {
 			others := t.classes
 			t.classes = nil
 			known[r] = t.classFor(r)
-			t.classes = append(others, t.classes...) //nolint:gocritic // others is the list that was there
+			t.classes = append(others, t.classes...)
 		}
 		return known[r]
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -36,6 +37,9 @@ func NewPlan(l *Layout, instances []Instance) (*Plan, error) {
 	}
 	if err := p.takeNotes(cells); err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(l.Arrivals, func(index int) bool { return index < 0 || index >= len(instances) }) {
+		return nil, errors.New("an arrival is out of range")
 	}
 	var err error
 	p.each(func(c planned) {

@@ -1,0 +1,27 @@
+package dense
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// A field that a Layout does not know of makes a loaded world drift, and only
+// now and then. Whoever adds one either saves it or finds that it can be derived.
+func TestLayoutHasConsideredEveryField(t *testing.T) {
+	for typ, considered := range map[reflect.Type]string{
+		reflect.TypeFor[Table](): "index pages classes values journal clock timed listed every stagger pageLimit " +
+			"attached detached leaving version ran pass arrivals arrivedOn holes moves freePages sparePages",
+		reflect.TypeFor[class](): "rate every lanes parked load next uneven ran",
+		reflect.TypeFor[rate]():  "own lod adopted",
+		reflect.TypeFor[lane]():  "class phase pages tail length load last",
+		reflect.TypeFor[page]():  "ids lane start first lags lagged left moves",
+		reflect.TypeFor[move]():  "id woken class owed when frame",
+	} {
+		for field := range typ.Fields() {
+			assert.Contains(t, strings.Fields(considered), field.Name, "%v has a new field", typ)
+		}
+	}
+}
