@@ -133,7 +133,7 @@ func newPart(k *seam.Kind) part {
 
 // override returns p with an entry applied to it.
 func (r *resolver) override(p part, d *decl, e *entry) *part {
-	p.decl, p.pos = d, e.pos
+	p.decl, p.pos, p.recipe = d, e.pos, nil
 	if e.every != nil {
 		p.every = *e.every
 	}

@@ -16,8 +16,7 @@ var errChangedType = errors.New("the field has become an entity since the prefab
 
 // recipe is the quickest way to an instance of a part's value that shares nothing.
 type recipe struct {
-	value    any           // that it was made for
-	template walk.Template // unless the part is rebuilt
+	template walk.Template
 	// given lists the fields that the layers of a rebuilt part set, which can
 	// be copied onto new defaults. If they cannot, decode is set.
 	given  [][]int
@@ -25,17 +24,15 @@ type recipe struct {
 }
 
 func (p *part) prepare() {
-	if p.recipe != nil && p.recipe.value == p.value {
+	if p.recipe != nil {
 		return
 	}
 	v := reflect.ValueOf(p.value).Elem()
-	r := &recipe{value: p.value}
-	switch p.recipe = r; {
-	case !p.rebuilt:
-		r.template = walk.NewTemplate(v)
-	case v.Kind() != reflect.Struct || walk.IsLeaf(v.Type()):
-		r.decode = true
-	default:
+	r := &recipe{template: walk.NewTemplate(v)}
+	if p.recipe = r; !p.rebuilt {
+		return
+	}
+	if r.decode = v.Kind() != reflect.Struct || walk.IsLeaf(v.Type()); !r.decode {
 		r.listGiven(v, p.layers)
 	}
 }
@@ -54,21 +51,18 @@ func (r *recipe) listGiven(v reflect.Value, l *layer) {
 
 // rebuild returns a new *T for a rebuilt part. It can fail if the type has
 // changed since the load, as a script can.
-func (p *part) rebuild(w *entity.World) (value any, err error) {
+func (p *part) rebuild(w *entity.World) (any, error) {
 	if p.recipe.decode {
-		if value, err = p.replay(w); err != nil {
-			return nil, err
-		}
-	} else {
-		value = p.kind.Store.New()
+		value, err := p.replay(w)
+		walk.Unshare(reflect.ValueOf(value).Elem())
+		return value, err
 	}
+	value := p.kind.Store.New()
 	to, from := reflect.ValueOf(value).Elem(), reflect.ValueOf(p.value).Elem()
-	if !p.recipe.decode {
-		for _, index := range p.recipe.given {
-			to.FieldByIndex(index).Set(from.FieldByIndex(index))
-		}
+	for _, index := range p.recipe.given {
+		to.FieldByIndex(index).Set(from.FieldByIndex(index))
 	}
-	walk.Unshare(to)
+	p.recipe.template.Unshare(to)
 	return value, nil
 }
 

@@ -15,7 +15,8 @@ type plan struct {
 	entities []planned
 	// rebuilt lists the parts that need a new value for each use, in order of use.
 	rebuilt []*part
-	live    bool // some entity is
+	live    bool        // some entity is
+	ids     []entity.ID // of the instance being built
 }
 
 type planned struct {
@@ -30,7 +31,7 @@ type planned struct {
 
 func (p *prefab) planned() *plan {
 	if p.plan == nil {
-		p.plan = &plan{name: p.decl.name.text, entities: make([]planned, 0, p.node.size)}
+		p.plan = &plan{name: p.decl.name.text, entities: make([]planned, 0, p.node.size), ids: make([]entity.ID, p.node.size)}
 		p.plan.lay([]child{{node: p.node}}, planned{})
 	}
 	return p.plan
@@ -77,28 +78,34 @@ func (p *plan) spawn(w *entity.World, opts []Option) (entity.Entity, error) {
 	if !root.Alive() {
 		return entity.Entity{}, p.failure(entity.ErrClosed)
 	}
-	ids := append(make([]entity.ID, 0, 8), root.ID())
-	for range p.entities[1:] {
-		ids = append(ids, w.Spawn().ID())
-	}
-	values = p.entities[0].fill(root, ids, values, o.removals(opts))
-	for i := 1; i < len(ids); i++ {
-		planned, e := &p.entities[i], w.Entity(ids[i])
-		e.SetName(planned.name)
-		_ = e.SetParent(w.Entity(ids[planned.parent])) // both are new, so it cannot fail
-		values = planned.fill(e, ids, values, nil)
-	}
-	if p.live || o.live {
-		for i, id := range ids {
-			component.Add(w.Entity(id), link{Prefab: p.name, Path: p.entities[i].path, Root: root.ID(), Always: o.live})
-		}
-	}
+	p.build(root, values, o.removals(opts), o.live)
 	if len(opts) > 0 {
 		if err := o.apply(root, opts); err != nil {
 			return entity.Entity{}, p.failure(err)
 		}
 	}
 	return root, nil
+}
+
+// build makes an instance of root. No user code runs, so it can neither fail nor be re-entered.
+func (p *plan) build(root entity.Entity, values []any, removals []Option, live bool) {
+	w, ids := root.World(), p.ids
+	ids[0] = root.ID()
+	for i := 1; i < len(ids); i++ {
+		ids[i] = w.Spawn().ID()
+	}
+	values = p.entities[0].fill(root, ids, values, removals)
+	for i := 1; i < len(ids); i++ {
+		planned, e := &p.entities[i], w.Entity(ids[i])
+		e.SetName(planned.name)
+		_ = e.SetParent(w.Entity(ids[planned.parent])) // both are new, so it cannot fail
+		values = planned.fill(e, ids, values, nil)
+	}
+	if p.live || live {
+		for i, id := range ids {
+			component.Add(w.Entity(id), link{Prefab: p.name, Path: p.entities[i].path, Root: root.ID(), Always: live})
+		}
+	}
 }
 
 func (p *plan) failure(err error) error { return fmt.Errorf("prefab: spawning %q: %w", p.name, err) }
@@ -122,13 +129,9 @@ func (p *planned) fill(e entity.Entity, ids []entity.ID, values []any, removals 
 
 // bind turns the placeholders in a *T into the IDs of one instance's entities.
 func (p *planned) bind(value any, ids []entity.ID) {
-	bound := make(map[entity.ID]entity.ID, len(p.targets))
-	for placeholder, number := range p.targets {
-		bound[placeholder] = ids[number]
-	}
 	walk.Remap{ID: func(id entity.ID) entity.ID {
-		if target, ok := bound[id]; ok {
-			return target
+		if number, ok := p.targets[id]; ok {
+			return ids[number]
 		}
 		return id
 	}}.Apply(reflect.ValueOf(value).Elem())

@@ -149,6 +149,7 @@ func (p *parser) elementsOf(n *tree.Node, top bool) (prefabs []*tree.Node) {
 		case top && m.Value.Kind == tree.Object && canonical(m.Value.Members[0].Key) == "",
 			top && isKey(m.Key, "Entities", keyPrefabs) && (m.Value.Kind == tree.Object || m.Value.IsBlank()):
 			prefabs = append(prefabs, p.elementsOf(m.Value, false)...)
+		case !top && isKey(m.Key, "Version") && m.Value.Kind == tree.String: // as many XML roots have
 		case m.Key == "":
 			p.fail(p.whole, m.Pos, "%s stands outside any <Entity>; put it in a comment", m.Value.Describe())
 		default:

@@ -87,7 +87,7 @@ func (n *Node) values() []*Node {
 // Settle returns n with nothing loose in it, for a target whose Go type says
 // nothing. It follows like, the target's present value, as far as that goes;
 // like may be nil. Elsewhere, text that reads as a number, true or false is
-// one, and an object of Items is a list.
+// one, and an object of Items is a list, as is a member that repeats.
 func Settle(n, like *Node) *Node {
 	if like == nil {
 		like = &Node{}
@@ -106,7 +106,7 @@ func Settle(n, like *Node) *Node {
 	for _, item := range n.Items {
 		settled.Items = append(settled.Items, Settle(item, nil))
 	}
-	for _, m := range n.Members {
+	for _, m := range n.grouped() {
 		var part *Node
 		if i := slices.IndexFunc(like.Members, func(l Member) bool { return strings.EqualFold(l.Key, m.Key) }); i >= 0 {
 			part = like.Members[i].Value
@@ -114,6 +114,26 @@ func Settle(n, like *Node) *Node {
 		settled.Members = append(settled.Members, Member{m.Key, m.Pos, Settle(m.Value, part)})
 	}
 	return settled
+}
+
+// grouped returns the members, with those that XML repeats made one list.
+func (n *Node) grouped() []Member {
+	if !n.Loose {
+		return n.Members
+	}
+	var members []Member
+	values := map[string][]*Node{}
+	for _, m := range n.Members {
+		if values[m.Key] = append(values[m.Key], m.Value); len(values[m.Key]) == 1 {
+			members = append(members, m)
+		}
+	}
+	for i, m := range members {
+		if items := values[m.Key]; len(items) > 1 {
+			members[i].Value = &Node{Kind: List, Items: items, Pos: m.Pos}
+		}
+	}
+	return members
 }
 
 func guess(n *Node) *Node {

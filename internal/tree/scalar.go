@@ -191,13 +191,13 @@ func (d *decoder) integer(n *Node, v reflect.Value) {
 	case v.CanUint() && whole.IsUint64() && !v.OverflowUint(whole.Uint64()):
 		v.SetUint(whole.Uint64())
 	default:
-		least, most := IntRange(v.Type())
+		least, most := intRange(v.Type())
 		d.fail(n.Pos, "%s is out of range for %v: use %d to %d", shorten(n.Text), v.Kind(), least, most)
 	}
 }
 
-// IntRange returns the limits of an integer type.
-func IntRange(t reflect.Type) (least int64, most uint64) {
+// intRange returns the limits of an integer type.
+func intRange(t reflect.Type) (least int64, most uint64) {
 	if most = math.MaxUint64 >> (64 - t.Bits()); reflect.Zero(t).CanUint() {
 		return 0, most
 	}

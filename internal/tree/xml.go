@@ -152,10 +152,10 @@ func (p *xmlParser) explain(start int, err error) Faults {
 	cause = fmt.Sprintf("%.200s", cause)
 	token := text[start:min(at+len("“"), len(text))]
 	switch curly := bytes.IndexAny(token, curlyQuotes); {
-	case curly >= 0 && token[0] == '<' && !bytes.HasPrefix(token, []byte("<!")):
-		at, cause = start+curly, explainCurly(token[curly:])
 	case strings.Contains(cause, "character entity"):
 		at, cause = start+max(bytes.LastIndexByte(token, '&'), 0), cause+"; write &amp; for &"
+	case curly >= 0 && token[0] == '<' && !bytes.HasPrefix(token, []byte("<!")):
+		at, cause = start+curly, explainCurly(token[curly:])
 	case strings.Contains(cause, "EOF"):
 		cause = "the text ends too early; a closing tag or quote is missing"
 	case strings.Contains(cause, "closed by") || strings.Contains(cause, "end element"):

@@ -65,6 +65,7 @@ func isOpaque(t reflect.Type) bool {
 type copier struct {
 	Remap
 	copies map[visited]reflect.Value
+	met    bool // something was reached twice
 }
 
 type visited struct {
@@ -140,6 +141,7 @@ func (c *copier) replace(v reflect.Value) {
 	t, key := v.Type(), visitOf(v)
 	if dup, ok := c.copies[key]; ok {
 		v.Set(dup)
+		c.met = true
 		return
 	}
 	remember := func(dup reflect.Value) reflect.Value {
@@ -163,8 +165,8 @@ func (c *copier) replace(v reflect.Value) {
 		v.Set(dup)
 	default:
 		dup := remember(reflect.MakeMapWithSize(t, v.Len()))
-		for k, value := range v.Seq2() {
-			dup.SetMapIndex(c.copyOf(k), c.copyOf(value))
+		for entries := v.MapRange(); entries.Next(); {
+			dup.SetMapIndex(c.copyOf(entries.Key()), c.copyOf(entries.Value()))
 		}
 		v.Set(dup)
 	}

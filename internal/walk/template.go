@@ -7,7 +7,6 @@ import (
 )
 
 // Template is [Unshare] worked out ahead, for the many copies of one value.
-// Unlike Unshare, it gives two fields that share something a copy each.
 type Template []step
 
 // step is a field that holds something to copy.
@@ -19,7 +18,13 @@ type step struct {
 }
 
 // NewTemplate returns the template of v, which must not change afterwards.
-func NewTemplate(v reflect.Value) Template { return Template(nil).add(v, nil) }
+func NewTemplate(v reflect.Value) Template {
+	var trial copier
+	if trial.copyOf(v); trial.met {
+		return Template{{}} // fields that share something must be copied together
+	}
+	return Template(nil).add(v, nil)
+}
 
 func (steps Template) add(v reflect.Value, index []int) Template {
 	s, t := step{index: index, source: v}, v.Type()
