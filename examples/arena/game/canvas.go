@@ -1,0 +1,28 @@
+package game
+
+// Canvas collects the shapes of one picture, back to front.
+type Canvas struct{ Shapes []Shape }
+
+// Shape is one thing for the page to draw.
+type Shape struct {
+	Kind   string // "circle", "box" or "line"
+	At     Vec    // the middle, or the start of a line
+	Size   Vec    // X is a circle's radius; for a line, the way to its end
+	Colour string
+	Flash  float64 `json:",omitempty"`
+}
+
+// Circle adds a circle, whitened by flash.
+func (c *Canvas) Circle(at Vec, radius float64, colour string, flash float64) {
+	c.Shapes = append(c.Shapes, Shape{Kind: "circle", At: at, Size: Vec{X: radius}, Colour: colour, Flash: flash})
+}
+
+// Box adds a rectangle around a point.
+func (c *Canvas) Box(middle, size Vec, colour string) {
+	c.Shapes = append(c.Shapes, Shape{Kind: "box", At: middle, Size: size, Colour: colour})
+}
+
+// Line adds a line.
+func (c *Canvas) Line(from, to Vec, colour string) {
+	c.Shapes = append(c.Shapes, Shape{Kind: "line", At: from, Size: from.To(to), Colour: colour})
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"github.com/herald-ec/herald/examples/arena/game"
+	"github.com/herald-ec/herald/save"
+)
+
+const frameTime = time.Second / 60
+
+// session runs a match frame by frame, live or from a recording. Loading a
+// save replaces the match.
+type session struct {
+	*match
+	settings settings
+	notify   func(text string)
+
+	recorder   *save.Recorder
+	replay     *save.Player // nil once it has ended
+	replayFile io.Closer
+}
+
+func newSession(s settings, notify func(string)) (*session, error) {
+	ses := &session{settings: s, notify: notify}
+	var err error
+	if ses.match, err = newMatch(s.data, ses.reloaded); err != nil {
+		return nil, err
+	}
+	if err := ses.begin(); err != nil {
+		return nil, errors.Join(err, ses.close())
+	}
+	return ses, nil
+}
+
+func (s *session) begin() (err error) {
+	if s.settings.replay != "" {
+		file, err := os.Open(s.settings.replay)
+		if err != nil {
+			return err
+		}
+		s.replayFile = file
+		s.replay, err = save.NewPlayer(file, s.world)
+		return err
+	}
+	game.Start(s.world, s.settings.seed)
+	if s.settings.record != "" {
+		s.recorder, err = save.RecordFile(s.settings.record, s.world)
+	}
+	return err
+}
+
+func (s *session) reloaded(err error) {
+	if err != nil {
+		s.notify(err.Error())
+	} else {
+		s.notify("Reloaded")
+	}
+}
+
+// frame runs one frame. A replay ignores the buttons.
+func (s *session) frame(buttons game.Buttons) error {
+	defer s.bridge.Flush()
+	if s.replay != nil {
+		err := s.replay.Step()
+		if errors.Is(err, io.EOF) {
+			s.replay, err = nil, nil
+			s.notify("The replay is over")
+		}
+		return err
+	}
+	// Mail flows while paused, so the buttons are held back.
+	if !s.world.Paused() && !s.board.Over {
+		s.world.Broadcast(buttons)
+	}
+	return s.world.Update(frameTime)
+}
+
+// load replaces the match by the saved one, and keeps the old if that fails.
+// A recording follows one world, so it ends here.
+func (s *session) load() error {
+	loaded, err := newMatch(s.settings.data, s.reloaded)
+	if err != nil {
+		return err
+	}
+	if err := save.ReadFile(s.settings.save, loaded.world); err != nil {
+		loaded.close()
+		return err
+	}
+	err = s.close()
+	s.match = loaded
+	return err
+}
+
+func (s *session) close() (err error) {
+	if s.recorder != nil {
+		err = s.recorder.Close()
+	}
+	if s.replayFile != nil {
+		err = errors.Join(err, s.replayFile.Close())
+	}
+	s.recorder, s.replay, s.replayFile = nil, nil, nil
+	s.match.close()
+	return err
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/herald-ec/herald/component"
+	"github.com/herald-ec/herald/examples/arena/game"
+	"github.com/herald-ec/herald/save"
+)
+
+func headless(t *testing.T, s settings) string {
+	t.Helper()
+	var out strings.Builder
+	s.headless = true
+	require.NoError(t, run(t.Context(), s, nil, &out))
+	return out.String()
+}
+
+func TestSameSeedAndReplayGiveTheSameGame(t *testing.T) {
+	recording := filepath.Join(t.TempDir(), "game.jsonl.gz")
+	first := headless(t, settings{seed: 3, record: recording})
+	assert.Contains(t, first, "First blood")
+	assert.Equal(t, first, headless(t, settings{seed: 3}))
+	assert.Equal(t, first, headless(t, settings{seed: 99, replay: recording}))
+	assert.NotEqual(t, first, headless(t, settings{seed: 4}))
+}
+
+func open(t *testing.T, s settings, notify func(string)) *session {
+	t.Helper()
+	ses, err := newSession(s, notify)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, ses.close()) })
+	return ses
+}
+
+func letBotPlay(t *testing.T, ses *session, frames int) {
+	t.Helper()
+	for range frames {
+		require.NoError(t, ses.frame(bot(ses.world)))
+	}
+}
+
+func TestLoadedGameGoesOnAsTheSavedOneDid(t *testing.T) {
+	ses := open(t, settings{seed: 1, save: filepath.Join(t.TempDir(), "save.json")}, nil)
+	letBotPlay(t, ses, 1500)
+	require.ErrorIs(t, ses.load(), os.ErrNotExist)
+	require.NoError(t, save.WriteFile(ses.settings.save, ses.world))
+	letBotPlay(t, ses, 1500)
+	summary, body := ses.summary(), *component.Get[game.Body](game.Hero(ses.world))
+	require.NoError(t, ses.load())
+	letBotPlay(t, ses, 1500)
+	assert.Equal(t, summary, ses.summary())
+	assert.Equal(t, body, *component.Get[game.Body](game.Hero(ses.world)))
+}
+
+func TestEditedPrefabChangesTheRunningGame(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS("game/data")))
+	var notices []string
+	ses := open(t, settings{data: dir}, func(text string) { notices = append(notices, text) })
+	letBotPlay(t, ses, 1)
+	path := filepath.Join(dir, "fighters.json")
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(path, []byte(strings.Replace(string(text), `"Speed": 2}`, `"Speed": 7}`, 1)), 0o600))
+	speed := func() float64 { return component.Get[game.Legs](game.Hero(ses.world)).Speed }
+	for deadline := time.Now().Add(30 * time.Second); speed() != 7 && time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		require.NoError(t, ses.world.Flush())
+	}
+	assert.Contains(t, notices, "Reloaded")
+	assert.Equal(t, 7.0, speed())
+}
+
+func TestBadFlagsAreRefused(t *testing.T) {
+	for want, s := range map[string]settings{
+		"not both":      {record: "a", replay: "b"},
+		"no-such-file":  {replay: "no-such-file"},
+		"no-such-place": {data: "no-such-place"},
+	} {
+		assert.ErrorContains(t, run(t.Context(), s, nil, new(strings.Builder)), want)
+	}
+}
