@@ -21,6 +21,9 @@ func measure(s suite, rounds int) (map[string]figure, error) {
 		jobs[i] = each.setup()
 	}
 	times, allocations := make([][]float64, len(jobs)), make([][]float64, len(jobs))
+	if s.maxRounds > 0 {
+		rounds = min(rounds, s.maxRounds)
+	}
 	for range 1 + rounds {
 		for i, j := range jobs {
 			elapsed, allocated := j.round(s.runs)

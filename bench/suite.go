@@ -9,9 +9,11 @@ type suite struct {
 	// items is what one run handles; times are given per item.
 	items int
 	// runs is the number of runs in one timed round.
-	runs  int
-	sides []side
-	rows  []row
+	runs int
+	// maxRounds, if set, spares time in a slow suite.
+	maxRounds int
+	sides     []side
+	rows      []row
 }
 
 // A side is one way of doing a suite's job.
@@ -62,7 +64,8 @@ func suites(peer *peer, shrink int) []suite {
 	for n := tenThousand; n <= 10*million; n *= 10 {
 		all = append(all, scaleSuite(n))
 	}
-	return append(all, churnSuite(million/10))
+	return append(all, churnSuite(million/10),
+		spawnSuite(million/10), loadSuite(tenThousand), scriptSuite(tenThousand), saveSuite(million/10), saveSuite(million))
 }
 
 func must(err error) {

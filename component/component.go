@@ -88,7 +88,24 @@ func remove(k *seam.Kind, e entity.Entity) bool {
 }
 
 func setDetached(k *seam.Kind, e entity.Entity, on bool) bool {
-	return k != nil && seam.Of(e.World()).Host.SetMark(k, uint64(e.ID()), dense.Detached, on)
+	if k == nil {
+		return false
+	}
+	id := uint64(e.ID())
+	entry := k.Table.Find(id)
+	switch {
+	case entry == nil:
+		return false
+	case k.HasHandler || entry.Has(dense.Unborn|dense.Leaving):
+		return seam.Of(e.World()).Host.SetMark(k, id, dense.Detached, on)
+	case entry.Has(dense.Detached) == on:
+		return false
+	case on: // plain data has nobody to tell
+		k.Table.Mark(id, entry, dense.Detached)
+	default:
+		k.Table.Unmark(id, entry, dense.Detached)
+	}
+	return true
 }
 
 func setEvery(k *seam.Kind, e entity.Entity, n int) {
