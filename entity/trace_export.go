@@ -61,27 +61,57 @@ func (d *diagram) draw(from string, r *Record) {
 	case RouteTimer:
 		text += fmt.Sprintf(" (timer set in frame %d)", r.Frame)
 	}
-	var drawn []Actor
-	for _, receipt := range r.Receipts {
-		if r.To == 0 && receipt.Action == ActionGot && len(r.Receipts) > 1 && receipt.Actor.Entity != 0 {
-			if receipt.Actor = (Actor{Code: "every " + receipt.Actor.Code}); slices.Contains(drawn, receipt.Actor) {
-				continue
-			}
-			drawn = append(drawn, receipt.Actor)
-		}
+	switch {
+	case len(r.Receipts) == 0:
+		d.drawUntaken(from, line, text, r)
+		return
+	case r.To == 0 && len(r.Receipts) > 1:
+		d.drawByType(from, line, text, r.Receipts)
+	default:
+		d.drawReceipts(from, line, text, r.Receipts)
+	}
+	if r.Dead != 0 || r.MoreReceipts > 0 && r.To != 0 {
+		d.note(from, r.ending())
+	}
+}
+
+func (d *diagram) drawReceipts(from, line, original string, receipts []Receipt) {
+	replaced := map[ID]string{} // what the rest of an entity's components got
+	for _, receipt := range receipts {
 		to, tip := d.lifeline(receipt.Actor), ">>"
 		if receipt.Action == ActionMissed {
 			tip = "x"
 		}
-		if d.arrow(from, line+tip, to, text); receipt.Action != ActionGot {
+		if d.arrow(from, line+tip, to, cmp.Or(replaced[receipt.Actor.Entity], original)); receipt.Action != ActionGot {
 			d.note(to, receipt.deed())
 		}
+		if receipt.Action == ActionReplaced {
+			replaced[receipt.Actor.Entity] = receipt.replacementText()
+		}
 	}
-	switch end := r.ending(); {
-	case len(r.Receipts) == 0:
-		d.drawUntaken(from, line, text, r)
-	case r.Dead != 0 || r.MoreReceipts > 0 && r.To != 0:
-		d.note(from, end)
+}
+
+// drawByType draws one arrow for each component type, and a note for the first
+// of its instances that did each thing other than get the message.
+func (d *diagram) drawByType(from, line, text string, receipts []Receipt) {
+	drawn := map[[2]string]bool{}
+	isNew := func(to string, action Action) bool {
+		key := [2]string{to, string(action)}
+		defer func() { drawn[key] = true }()
+		return !drawn[key]
+	}
+	for _, receipt := range receipts {
+		a := receipt.Actor
+		if a.Entity != 0 {
+			a.Code = "every " + a.Code
+		}
+		to := d.lifeline(Actor{Code: a.Code})
+		if isNew(to, ActionGot) {
+			d.arrow(from, line+">>", to, text)
+		}
+		if isNew(to, receipt.Action) {
+			d.note(to, labelOf(a.Entity, a.Name)+" "+receipt.deed())
+		}
 	}
 }
 

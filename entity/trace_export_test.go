@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"log"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -38,6 +42,26 @@ func TestMermaidOfAFrame(t *testing.T) {
     p2-xp4: traceHum
     Note over p4: dead letter: no such entity
 `, r.trace.Frame(2).Mermaid())
+}
+
+func TestMermaidShowsWhatEachComponentGot(t *testing.T) {
+	r := newTraceRig(t, 100)
+	armour := traceOn(r, "Armour", func(self entity.Entity, m traceHit) { self.Replace(traceHit{m.Amount / 2}) })
+	health := traceOn[traceHit](r, "Health", nil)
+	orc := r.spawn("", armour, health)
+	r.spawn("", armour, health)
+	r.run(1)
+	r.PostMessage(orc.ID(), traceHit{8})
+	r.Broadcast(traceHit{2})
+	r.run(1)
+	assert.Contains(t, r.trace.Frame(2).Mermaid(), `
+    p1-->>p2: traceHit{Amount: 8}
+    Note over p2: replaced it with traceHit{Amount: 4}
+    p1-->>p3: traceHit{Amount: 4}
+    p1-->>p4: traceHit{Amount: 2}
+    Note over p4: 0v1 replaced it with traceHit{Amount: 1}
+    p1-->>p5: traceHit{Amount: 2}
+`)
 }
 
 func TestNamesStayTextInEveryExport(t *testing.T) {
@@ -87,4 +111,20 @@ func TestChromeTraceNestsUpdatesInFrames(t *testing.T) {
 	full := errors.New("disk full")
 	require.NoError(t, in.CloseWithError(full))
 	assert.ErrorIs(t, r.trace.Profile().WriteChrome(out), full)
+}
+
+func ExampleProfile_WriteChrome() {
+	w := entity.NewWorld()
+	trace := w.StartTrace(10_000)
+	w.AddSystem(entity.System{Name: "physics", Run: func(*entity.World, float64) {}})
+	if err := w.Update(time.Second / 60); err != nil {
+		log.Fatal(err)
+	}
+
+	var file bytes.Buffer
+	if err := trace.Profile().WriteChrome(&file); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(regexp.MustCompile(`"name":"[^"]*"`).FindAllString(file.String(), -1))
+	// Output: ["name":"frame 1" "name":"physics"]
 }

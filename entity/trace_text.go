@@ -25,12 +25,16 @@ func (r Receipt) String() string { return r.Actor.String() + " " + r.deed() }
 func (r Receipt) deed() string {
 	switch r.Action {
 	case ActionReplaced:
-		return "replaced it with " + describeMessage(mail.KeyOf(r.Replacement).String(), r.Replacement)
+		return "replaced it with " + r.replacementText()
 	case ActionHeld, ActionMissed:
 		return string(r.Action) + " it while detached"
 	default:
 		return string(r.Action) + " it"
 	}
+}
+
+func (r Receipt) replacementText() string {
+	return describeMessage(mail.KeyOf(r.Replacement).String(), r.Replacement)
 }
 
 // String returns a few lines: the message, who posted it where, and what became of it.

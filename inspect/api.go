@@ -26,37 +26,45 @@ type request struct {
 }
 
 type endpoint struct {
-	changes bool
-	serve   func(*request) (any, error)
+	effect effect
+	serve  func(*request) (any, error)
 }
+
+type effect uint8
+
+const (
+	looks    effect = iota
+	changes         // or is part of the editor; a read-only inspector refuses it
+	reshapes        // it also changes the list of entities
+)
 
 func endpointNamed(name string) (endpoint, bool) {
 	e, ok := map[string]endpoint{
-		"status":   {serve: onWorld(status)},
-		"catalog":  {serve: onWorld(catalog)},
-		"entities": {serve: offWorld(listEntities)},
-		"entity":   {serve: onWorld(describeEntity)},
-		"form":     {serve: onWorld(messageForm)},
-		"messages": {serve: onWorld(listMessages)},
-		"chain":    {serve: onWorld(describeChain)},
-		"diagram":  {serve: onWorld(frameDiagram)},
-		"graph":    {serve: onWorld(talkGraph)},
-		"frame":    {serve: offWorld(describeFrame)},
-		"profile":  {serve: offWorld(chromeTrace)},
+		"status":   {looks, onWorld(status)},
+		"catalog":  {looks, onWorld(catalog)},
+		"entities": {looks, offWorld(listEntities)},
+		"entity":   {looks, onWorld(describeEntity)},
+		"form":     {looks, onWorld(messageForm)},
+		"messages": {looks, onWorld(listMessages)},
+		"chain":    {looks, onWorld(describeChain)},
+		"diagram":  {looks, onWorld(frameDiagram)},
+		"graph":    {looks, onWorld(talkGraph)},
+		"frame":    {looks, offWorld(describeFrame)},
+		"profile":  {looks, offWorld(chromeTrace)},
 
-		"control":   {true, onWorld(control)},
-		"set":       {true, onWorld(setField)},
-		"component": {true, onWorld(changeComponent)},
-		"rename":    {true, onWorld(rename)},
-		"spawn":     {true, onWorld(spawn)},
-		"destroy":   {true, onWorld(destroy)},
-		"post":      {true, onWorld(post)},
+		"control":   {changes, onWorld(control)},
+		"set":       {changes, onWorld(setField)},
+		"component": {reshapes, onWorld(changeComponent)},
+		"rename":    {reshapes, onWorld(rename)},
+		"spawn":     {reshapes, onWorld(spawn)},
+		"destroy":   {reshapes, onWorld(destroy)},
+		"post":      {changes, onWorld(post)},
 
-		"files": {true, offWorld(listFiles)},
-		"open":  {true, offWorld(openFile)},
-		"draft": {true, onWorld(editDraft)},
-		"try":   {true, onWorld(tryDraft)},
-		"save":  {true, offWorld(saveDraft)},
+		"files": {changes, offWorld(listFiles)},
+		"open":  {changes, offWorld(openFile)},
+		"draft": {changes, onWorld(editDraft)},
+		"try":   {reshapes, onWorld(tryDraft)},
+		"save":  {changes, offWorld(saveDraft)},
 	}[name]
 	return e, ok
 }
@@ -113,7 +121,7 @@ func (in *Inspector) answer(out http.ResponseWriter, r *http.Request, name strin
 	case r.Method != http.MethodPost:
 		out.Header().Set("Allow", http.MethodPost)
 		return nil, refusal{http.StatusMethodNotAllowed, "use POST"}
-	case e.changes && in.readOnly:
+	case e.effect != looks && in.readOnly:
 		return nil, refusal{http.StatusForbidden, "the inspector is read-only"}
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(out, r.Body, maxRequest))
@@ -123,11 +131,11 @@ func (in *Inspector) answer(out http.ResponseWriter, r *http.Request, name strin
 		return nil, err
 	}
 	s := in.current()
-	if meant := r.URL.Query().Get("world"); e.changes && meant != "" && meant != strconv.Itoa(s.number) {
+	if meant := r.URL.Query().Get("world"); e.effect != looks && meant != "" && meant != strconv.Itoa(s.number) {
 		return nil, refusal{http.StatusGone, "the host has replaced the world, so nothing was changed"}
 	}
 	result, err := e.serve(&request{s, r.Context(), in, body})
-	if e.changes {
+	if e.effect == reshapes {
 		s.census.expire()
 	}
 	return result, err

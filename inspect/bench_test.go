@@ -63,7 +63,7 @@ func BenchmarkCostToAFrame(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			var costs []time.Duration
 			for b.Loop() {
-				serve("control", `{"do": "resume"}`) // any change makes the next search count the entities again
+				serve("rename", `{"id": "0v1", "name": "hero"}`) // it makes the next search count the entities again
 				costs = append(costs, serve(c.call, c.body))
 			}
 			slices.Sort(costs)

@@ -2,8 +2,11 @@ package inspect_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -97,9 +100,31 @@ func TestBrowserStepsOneFrame(t *testing.T) {
 
 	page.Do(chromedp.KeyEvent("p"))
 	h.eventually(func() bool { return updates() > before+10 })
+}
+
+func TestBrowserSaysWhenTheHostStops(t *testing.T) {
+	t.Parallel() // it mostly waits
+	h := startHost(t)
+	var debugger sync.RWMutex // stops the server too
+	server := httptest.NewServer(http.StripPrefix("/debug", http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		debugger.RLock()
+		defer debugger.RUnlock()
+		h.inspector.ServeHTTP(out, r)
+	})))
+	t.Cleanup(server.Close)
+	page := browsertest.Open(t, server.URL+"/debug/"+h.inspector.Token())
+	page.WaitText("#state", "Running")
+
 	h.do(func() { h.frame = standStill })
 	page.WaitText("#trouble", "The host has stopped calling Update")
 	h.do(func() { h.frame = update })
+	page.WaitText("#state", "Running")
+
+	func() {
+		debugger.Lock()
+		defer debugger.Unlock()
+		page.WaitText("#trouble", "Is it at a breakpoint?")
+	}()
 	page.WaitText("#state", "Running")
 }
 
@@ -117,6 +142,9 @@ func TestBrowserFollowsAChainOfThreeMessages(t *testing.T) {
 		browsertest.Run(page, chromedp.Evaluate[[]string](`[...document.querySelectorAll("#chain .message-text")].map(e => e.textContent)`)))
 	assert.Contains(t, page.Text("#chain"), "Armour on orc replaced it with Damage{Amount: 6}")
 	assert.Contains(t, page.Text("#chain"), "inspect/game_test.go:")
+
+	page.Click("button", "Frame as Mermaid")
+	page.WaitText("#toast", "Copied frame")
 
 	page.Click("#chain .message-text", "Damage")
 	page.WaitText("#effects", "Destroyed")
@@ -217,9 +245,11 @@ func TestBrowserScrollsALargeWorldAndFollowsItsSuccessor(t *testing.T) {
 		}
 	})
 	page := h.open("")
-	page.Click("#row-"+h.chief.ID().String()+" .twisty", "")
+	page.Click(".entity-row", "hero")
+	page.Do(chromedp.KeyEvent(kb.ArrowDown + kb.ArrowDown + kb.ArrowRight))
 	page.WaitText(".entity-row", "banner")
-	page.Wait(`document.getElementById("entity-rows").scrollTop = 1e9`)
+	waitValue(page, "#entity-name", "chief")
+	page.Wait(`(rows => (rows.scrollTop = 1e9) && rows.textContent.includes("rock 100000"))(document.getElementById("entity-rows"))`)
 	page.Click(".entity-row", "rock 100000")
 	waitValue(page, "#entity-name", "rock 100000")
 	assert.Less(t, browsertest.Run(page, chromedp.Evaluate[int](`document.querySelectorAll(".entity-row").length`)), 100)

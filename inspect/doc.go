@@ -11,10 +11,10 @@
 // # The game goes on
 //
 // The inspector reaches the world only through its inbox, so the host just
-// keeps calling Update, paused or not. It works for about a millisecond in a
-// frame, leaves the rest for the next, and never waits for the browser. It
-// starts a trace if the world has none; that slows messages down until the page
-// or [Inspector.Close] stops it.
+// keeps calling Update, paused or not. Once it has worked for a millisecond in
+// a frame it leaves other requests for the next, and it never waits for the
+// browser. It starts a trace if the world has none; that slows messages down
+// until the page or [Inspector.Close] stops it.
 //
 // # Access
 //

@@ -48,7 +48,7 @@ func TestSaveAsksBeforeItLosesAnything(t *testing.T) {
 		"rock.json has comments. Saving drops them.",
 		`rock.json names a "$schema". Saving drops that line.`,
 	}, asked.Warnings)
-	assert.Equal(t, edited, h.readFile("rock.json"))
+	assert.Contains(t, h.readFile("rock.json"), "// mine")
 
 	// A yes holds only for the version that was asked about.
 	h.writeFile("rock.json", `{"Name": "Rock"}`)

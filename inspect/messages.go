@@ -122,6 +122,8 @@ type messageFilter struct {
 	DeadOnly      bool
 	HideLifecycle bool
 	Limit         int
+	// PerType, if set, keeps a message of every frame from crowding out the rest.
+	PerType int
 }
 
 func (f *messageFilter) admits(r *entity.Record, q query) bool {
@@ -148,12 +150,13 @@ func involves(r *entity.Record, id entity.ID) bool {
 
 // listMessages returns the latest messages that pass a filter, newest first.
 func listMessages(r *request, w *entity.World, f messageFilter) ([]messageRow, error) {
-	rows, q := []messageRow{}, parseQuery(f.Query)
+	rows, q, listed := []messageRow{}, parseQuery(f.Query), map[string]int{}
 	for record := range r.latest(w) {
 		if len(rows) >= min(f.Limit, maxRows) {
 			break
 		}
-		if f.admits(record, q) {
+		if f.admits(record, q) && (f.PerType == 0 || listed[record.Type] < f.PerType) {
+			listed[record.Type]++
 			rows = append(rows, r.row(record, 4))
 		}
 	}

@@ -44,6 +44,7 @@ func TestBrowserShowsEveryView(t *testing.T) {
 	page.WaitText(`[data-type="Wander"]`, "every 4 frames, by LOD")
 	page.WaitText(`[data-type="lod:crowd"]`, "level 1")
 	page.WaitText("#mail", "Taunt")
+	page.WaitText(`[data-type="Loot"]`, "why?")
 	shoot("entities")
 
 	page.Click(".tabs a", "Messages")

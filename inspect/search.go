@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -40,19 +39,14 @@ func (q query) matches(has func(word) bool) bool {
 func (w word) is(id entity.ID) bool { return id != 0 && id == w.id }
 
 // in reports whether text holds the word in any letter case. It is called for
-// every record within a frame, so it allocates only for text beyond ASCII.
+// every record within a frame, so it makes no lower-case copy.
 func (w word) in(text string) bool {
-	var buffer [64]byte
-	lower := buffer[:0]
-	for i := range len(text) {
-		c := text[i]
-		switch {
-		case c >= utf8.RuneSelf || i == len(buffer):
-			return strings.Contains(strings.ToLower(text), w.text)
-		case 'A' <= c && c <= 'Z':
-			c += 'a' - 'A'
+	const caseBit = 'a' - 'A'
+	first, n := w.text[0], len(w.text)
+	for i := 0; i+n <= len(text); i++ {
+		if (text[i]|caseBit == first|caseBit || first >= utf8.RuneSelf) && strings.EqualFold(text[i:i+n], w.text) {
+			return true
 		}
-		lower = append(lower, c)
 	}
-	return bytes.Contains(lower, []byte(w.text))
+	return false
 }

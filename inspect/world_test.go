@@ -145,6 +145,19 @@ func TestAShownMessageKeepsItsChainInABusyWorld(t *testing.T) {
 	assert.Contains(t, h.refusal("chain", object{"number": 100}), "has left the trace")
 }
 
+func TestFrequentMailDoesNotCrowdOutTheRest(t *testing.T) {
+	h := startHost(t)
+	h.do(func() {
+		h.SendMessage(h.hero.ID(), Damage{1})
+		for range 100 {
+			h.BroadcastNow(Reward{})
+		}
+	})
+	rows := call[[]row](h, "messages", object{"entity": h.hero.ID(), "limit": 10, "perType": 2})
+	require.Len(t, rows, 3)
+	assert.Equal(t, "Damage{Amount: 1}", rows[2].Text)
+}
+
 func TestGraphAndExports(t *testing.T) {
 	h := startHost(t)
 	frame := read(h, func() uint64 {

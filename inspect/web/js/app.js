@@ -38,7 +38,8 @@ export function poll(wanted, interval, load) {
     try {
       await load();
     } catch (error) {
-      if (error.status === undefined) reportError(error); // the banner tells of the others
+      if (error.status === undefined) reportError(error);
+      if (error.status === 422) toast(error.message, true); // the banner tells of the others
     }
     busy = false;
     draw();

@@ -5,6 +5,7 @@ import { act, app, poll, readOnly, refresh, route, showing } from "./app.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
 import { reveal } from "./entity-list.js";
+import { lastDetached } from "./entity-mail.js";
 import { Form } from "./fields.js";
 import { badge, editable, empty, entityLink, iconButton, picker, rateInput } from "./widgets.js";
 
@@ -58,12 +59,14 @@ function standing(fields) {
 
 function card(id, c) {
   const flip = c.detachedByGameplay ? "attach" : "detach";
+  const cause = (c.detachedByGameplay || c.detachedByLOD) && lastDetached(id, c.type);
   return h("article.card", { key: `${id} ${c.type}`, "data-type": c.type, class: (c.detachedByGameplay || c.detachedByLOD) && "detached" },
     h("header",
       h("h3", c.type),
       c.level !== null && [badge(`level ${c.level}`, "lod"), h("span.hint", standing(c.form.fields))],
       c.detachedByGameplay && badge("detached by gameplay", "warn"),
       c.detachedByLOD && badge("detached by LOD", "lod"),
+      cause && h("a.why", { href: `#messages/${cause.number}`, title: `${cause.from.code} took it out of play` }, "why?"),
       c.held > 0 && badge(`holds ${c.held}`, "warn", "Messages that it gets when it is attached"),
       c.every > 0 && c.level === null && rate(id, c),
       h("span.grow"),

@@ -46,7 +46,7 @@ function scrollToRow(index) {
   if (!box) return;
   const top = index * ROW - box.scrollTop * gearing();
   if (top < -ROW || top > box.clientHeight) box.scrollTop = (index * ROW - box.clientHeight / 2) / gearing();
-  else box.scrollTop += Math.min(top, 0) + Math.max(top + ROW - box.clientHeight, 0);
+  else box.scrollTop += (Math.min(top, 0) + Math.max(top + ROW - box.clientHeight, 0)) / gearing();
 }
 
 export function reveal(id, ancestors) {
@@ -121,6 +121,7 @@ function spawner() {
 export function entityList() {
   const onscroll = (event) => {
     scrolled = event.target.scrollTop;
+    locate = null; // the user has moved on
     draw();
     reload();
   };

@@ -6,17 +6,25 @@ import { h } from "./dom.js";
 import { actor, frameOf, merge, nothingRecorded, outcome, target } from "./message-parts.js";
 
 const MOST = 50;
+const PER_TYPE = 8; // so that a message of every frame does not crowd out the rest
 
 let mail = { id: null, rows: [] };
 
 poll(() => showing("entities")() && !["", "0"].includes(route().selection), 400, async () => {
   const id = route().selection;
-  const rows = await call("messages", { entity: id, limit: MOST });
-  mail = { id, rows: merge(rows, mail.id === id ? mail.rows : [], MOST) };
+  const rows = await call("messages", { entity: id, limit: MOST, perType: PER_TYPE });
+  const all = merge(rows, mail.id === id ? mail.rows : [], 2 * MOST);
+  const byType = Map.groupBy(all, (m) => m.type);
+  mail = { id, rows: all.filter((m) => byType.get(m.type).indexOf(m) < PER_TYPE).slice(0, MOST) };
 });
 
 export function resetMail() {
   mail = { id: null, rows: [] };
+}
+
+// lastDetached returns the latest Detached that a component got, if the trace saw it.
+export function lastDetached(id, type) {
+  return mail.id === id && mail.rows.find((m) => m.type === "Detached" && m.to?.id === id && m.receipts[0]?.code === type);
 }
 
 function letter(m) {
@@ -26,7 +34,7 @@ function letter(m) {
       h("a.message-text", { href: `#messages/${m.number}`, title: m.text, onclick: (e) => e.stopPropagation() }, m.text),
       h("span.id", `frame ${frameOf(m)}`)),
     h(".letter-line", h("span.clip", h("span.muted", incoming ? "from " : "to "), incoming ? actor(m.from) : target(m))),
-    (m.dead || m.cancelled || m.route === "lifecycle" || m.receipts.some((r) => r.action !== "got")) && h(".letter-line", h("span.clip", outcome(m))));
+    (m.dead || m.cancelled || m.route === "lifecycle" || m.receipts.some((r) => r.action !== "got")) && h(".letter-line", h("span.clip", !m.dead && m.receipts.some((r) => r.action === "got") && h("span.muted", "got by "), outcome(m))));
 }
 
 export function entityMail(entity) {

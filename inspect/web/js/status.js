@@ -1,22 +1,26 @@
 // Keeps the status of the world fresh, and notices when it stops or is replaced.
 
 import { call, setWorld } from "./api.js";
-import { act, app, poll } from "./app.js";
+import { act, app, draw, poll } from "./app.js";
 
 const STANDSTILL = 2000; // milliseconds without a frame
-const STALLED = "The host has stopped calling Update. Is it at a breakpoint?";
 
 const troubles = {
   0: "The program cannot be reached. It may have ended.",
   403: "The program has restarted with a new token. Open the URL that it printed.",
   410: "The world is closed. This page goes on if the host passes a new one to Follow.",
-  503: `${STALLED} This page shows what it saw last.`,
+  503: "The host has stopped calling Update. Is it at a breakpoint? This page shows what it saw last.",
 };
 
 export function watchStatus(onNewWorld) {
   let advancedAt = performance.now();
   let failures = 0;
   poll(() => true, 200, async () => {
+    // A debugger stops the server along with the game, and then no answer comes at all.
+    const watchdog = setTimeout(() => {
+      app.trouble = troubles[503];
+      draw();
+    }, STANDSTILL + 1000);
     let status;
     try {
       status = await call("status");
@@ -24,6 +28,8 @@ export function watchStatus(onNewWorld) {
       // One failure may only be the change from one world to the next.
       if (++failures > 1 || error.status === 503) app.trouble = troubles[error.status] ?? error.message;
       return;
+    } finally {
+      clearTimeout(watchdog);
     }
     if (status.frame !== app.status?.frame) advancedAt = performance.now();
     const replaced = app.status && status.world !== app.status.world;

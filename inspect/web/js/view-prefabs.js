@@ -41,6 +41,12 @@ function files() {
     h("footer.bar", h("button", { id: "new-file", onclick: () => open() }, "New file"), h("button", { onclick: addPrefab }, "Add prefab")));
 }
 
+// A line that wraps hangs under its own indentation.
+function line(text) {
+  const hang = `${text.search(/\S|$/) + 2}ch`;
+  return h("div", { style: { paddingLeft: hang, textIndent: `-${hang}` } }, text);
+}
+
 function source() {
   const { text, faults } = draft.view;
   const isXML = /\.xml$/i.test(draft.file);
@@ -50,7 +56,7 @@ function source() {
       h("input.grow", { id: "file-name", "aria-label": "File name", spellcheck: "false", value: draft.file, ...editable(draft.file, setFile) }),
       h(".segments", format("JSON", ".json", !isXML), format("XML", ".xml", isXML))),
     faults && h("p.fault", { id: "faults", role: "alert" }, faults),
-    h("pre.scroll.source", { id: "source" }, text),
+    h("pre.scroll.source", { id: "source" }, text.split("\n").map(line)),
     h("footer.bar",
       h("button", { id: "try", disabled: Boolean(faults), title: "Spawn it in the running world, without saving", onclick: tryOut }, "Try"),
       h("span.clip.grow.muted", { id: "tried" }, draft.tried && ["Spawned ", entityLink({ ...draft.tried, name: "" })]),
