@@ -16,7 +16,7 @@ func TestAllFaultsAreReportedTogether(t *testing.T) {
 	assert.Equal(t, []string{
 		`a.json:2:28: prefab "Orc": unknown component "Helth"; did you mean "Health"?`,
 		`a.json:3:38: prefab "Elf": Health: unknown field "Lot"; did you mean "Loot"?`,
-		`a.json:3:51: prefab "Elf": Health.HP: expected a whole number, found the text "9"`,
+		`a.json:3:51: prefab "Elf": Health.HP: expected a whole number, found the text "9"; drop the quotes`,
 		`a.json:4:25: prefab "Imp": unknown prefab "Ork"; did you mean "Orc"?`,
 		`a.json:4:61: prefab "Imp": Chest.Small: 256 is out of range for uint8: use 0 to 255`,
 		`a.json:5:28: prefab "Bat": Motion: it requires Position; add that, or make the prefab Abstract if it is only extended`,
@@ -54,7 +54,7 @@ func TestEachMistakeGetsOneFaultWithItsRemedy(t *testing.T) {
 		``:                                     "1:1: there is no value",
 		`[1]`:                                  "1:2: expected a prefab with a Name",
 		`{"Component":[]}`:                     "1:1: the prefab has no Name",
-		`{"Nmae":"A"}`:                         `1:2: unknown key "Nmae"; did you mean "Name"?`,
+		`{"Naem":"A"}`:                         `1:2: unknown key "Naem"; did you mean "Name"?`,
 		`{“Name”:“A”}`:                         "1:2: “ is a curly quote",
 		`{"Name":"A","name":"B"}`:              "Name is given twice",
 		`{"Name":"A","Health":{}}`:             "if it is a component, put it under Component",
@@ -82,6 +82,8 @@ func TestEachMistakeGetsOneFaultWithItsRemedy(t *testing.T) {
 		`{"Name":"A","Children":[true]}`:                             "expected a prefab's name or an entity",
 
 		`[{"Name":"A","Abstract":true,"Component":"Motion"},{"Name":"B","Children":["A"]}]`: `1:76: prefab "B/#1": Motion: as inherited from "A", it requires Position`,
+
+		`[{"Name":"B","Extends":"A","Children":["A"]},{"Name":"A","Component":"Motion"}]`: `1:70: prefab "A": Motion: it requires Position`,
 
 		`<Entity Name=“A”/>`:                  "1:14: “ is a curly quote",
 		`<Entity><Name>A & B</Name></Entity>`: "1:17: invalid character entity & (no semicolon); write &amp; for &",
@@ -148,4 +150,12 @@ func TestALongChainOfExtendsLoads(t *testing.T) {
 	lib, err := prefab.Load(newWorld(t), manyPrefabs(10_000, "json"))
 	require.NoError(t, err)
 	assert.Equal(t, 7, component.Get[Health](spawn(t, lib, "P7")).HP)
+}
+
+func TestInheritanceCannotMultiplyABigTable(t *testing.T) {
+	table := strings.Trim(series(20_000, `"%d":%d`, ``), "[]")
+	heirs := series(5000, `{"Name":"P%d","Extends":"Big","Component":{"Chest":{"Stock":{"x":%d}}}}`, `{"Name":"Big","Component":{"Chest":{"Stock":{`+table+`}}}}`)
+	faults := faultsOf(t, fileOf(heirs))
+	require.Len(t, faults, 1)
+	assert.Contains(t, faults[0], "the prefabs inherit too much")
 }

@@ -22,7 +22,7 @@ const (
 	maxFileValues  = 1 << 20
 	maxEntities    = 100_000 // in one spawn
 	maxGenerations = 64      // of children
-	maxWork        = 1 << 24 // components and children in one load, inherited ones included
+	maxWork        = 1 << 24 // in one load: about one for each component, inherited ones included
 )
 
 // file is a parsed file. It owes nothing to a world and never changes, so it

@@ -87,6 +87,12 @@ func (m *Memory) SetDefaults() { m.Size, m.seen = 4, map[string]bool{} }
 
 func newWorld(t testing.TB) *entity.World {
 	w := entity.NewWorld()
+	register(w)
+	t.Cleanup(w.Close)
+	return w
+}
+
+func register(w *entity.World) {
 	component.Register[Human](w)
 	component.Register[Player](w)
 	component.Register[Position](w)
@@ -97,9 +103,7 @@ func newWorld(t testing.TB) *entity.World {
 	component.Register[Chest](w)
 	component.Register[Memory](w)
 	_, err := lod.New(w, lod.Config{Name: "crowd", Levels: []lod.Level{{Within: 10}, {}}, Distance: func(entity.Entity) float64 { return 50 }})
-	require.NoError(t, err)
-	t.Cleanup(w.Close)
-	return w
+	check(err)
 }
 
 // files takes names and texts in turn.

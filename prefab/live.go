@@ -162,9 +162,22 @@ func (c *change) setValue() {
 	case c.before == nil && value == nil:
 		c.after.add(c.entity, c.now)
 	case c.before != nil && value != nil:
-		patch(reflect.ValueOf(value).Elem(), reflect.ValueOf(c.was).Elem(), reflect.ValueOf(c.now).Elem())
+		c.patch(reflect.ValueOf(value).Elem())
 		if c.before.every != c.after.every {
 			t.SetEvery(c.entity, c.after.every)
 		}
+	}
+}
+
+// patch looks only at the fields that a file states or stated: defaults may
+// differ from one call to the next.
+func (c *change) patch(v reflect.Value) {
+	t, was, now := v.Type(), reflect.ValueOf(c.was).Elem(), reflect.ValueOf(c.now).Elem()
+	if !hasFields(t) {
+		patch(v, was, now)
+		return
+	}
+	for _, index := range c.after.layers.appendGiven(c.before.layers.appendGiven(nil, t), t) {
+		patch(v.FieldByIndex(index), was.FieldByIndex(index), now.FieldByIndex(index))
 	}
 }

@@ -13,6 +13,9 @@ import (
 
 const groupPrefix = "lod:"
 
+// itemCost is the work of a child, or of an item in a list or map, next to a component's 1.
+const itemCost = 8
+
 // part is a component of a node, with its inheritance applied.
 type part struct {
 	kind *seam.Kind
@@ -150,9 +153,12 @@ func (r *resolver) override(p part, d *decl, e *entry) *part {
 		return &p
 	}
 	p.layers, p.value = l, value
-	p.rebuilt = p.rebuilt || walk.Shares(reflect.ValueOf(value).Elem())
+	shares, items := walk.Probe(reflect.ValueOf(value).Elem())
+	p.rebuilt = p.rebuilt || shares
+	r.spend(d, itemCost*items)
 	if len(p.refs)+len(l.refs) > 0 {
 		p.refs = r.refsIn(value)
+		r.spend(d, itemCost*len(p.refs))
 	}
 	return &p
 }
@@ -174,7 +180,7 @@ func (r *resolver) explainSettings(err error) error {
 func (r *resolver) scratch(p *part) any {
 	if p.rebuilt {
 		for l := p.layers; l != nil; l = l.below {
-			r.spend(p.decl, 64)
+			r.spend(p.decl, itemCost*l.fields.Size())
 		}
 		if value, err := p.replay(r.world); err == nil {
 			return value

@@ -3,6 +3,7 @@ package prefab
 import (
 	"encoding/json"
 	"reflect"
+	"strings"
 
 	"github.com/herald-ec/herald/internal/tree"
 	"github.com/herald-ec/herald/internal/walk"
@@ -18,7 +19,7 @@ func patch(v, was, now reflect.Value) {
 		for _, f := range walk.StructOf(t).Fields {
 			patch(v.FieldByIndex(f.Index), was.FieldByIndex(f.Index), now.FieldByIndex(f.Index))
 		}
-	case same(was, now):
+	case !tree.IsData(t) || same(was, now):
 	case t.Kind() == reflect.Pointer && !v.IsNil() && !was.IsNil() && !now.IsNil():
 		// The game may have pointed the field at something that others use.
 		own := reflect.ValueOf(shallowCopy(v.Interface()))
@@ -31,14 +32,15 @@ func patch(v, was, now reflect.Value) {
 	}
 }
 
-// same compares as data, in which NaN equals itself and hidden fields do not count.
+// same is reflect.DeepEqual, except that NaN equals itself.
 func same(a, b reflect.Value) bool {
-	x, errX := tree.Encode(a.Interface())
-	y, errY := tree.Encode(b.Interface())
-	if errX != nil || errY != nil || x.Kind == tree.Object && len(x.Members) == 0 {
-		return reflect.DeepEqual(a.Interface(), b.Interface())
+	if reflect.DeepEqual(a.Interface(), b.Interface()) {
+		return true
 	}
-	return x.String() == y.String()
+	x, _ := tree.Encode(a.Interface())
+	y, _ := tree.Encode(b.Interface())
+	text := x.String()
+	return strings.Contains(text, `"NaN"`) && text == y.String()
 }
 
 // patchLeaf merges the changed members into a type that reads itself from a
@@ -50,7 +52,7 @@ func patchLeaf(v, was, now reflect.Value) {
 	before, _ := tree.Encode(was.Interface())
 	after, _ := tree.Encode(now.Interface())
 	target, merges := v.Addr().Interface().(json.Unmarshaler)
-	if merges && before.Kind == tree.Object && after.Kind == tree.Object && keepsKeys(before, after) {
+	if merges && before.Kind == tree.Object && len(after.Members) > 0 && keepsKeys(before, after) {
 		changed := &tree.Node{Kind: tree.Object}
 		for _, m := range after.Members {
 			if before.Get(m.Key).String() != m.Value.String() {

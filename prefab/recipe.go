@@ -32,21 +32,25 @@ func (p *part) prepare() {
 	if p.recipe = r; !p.rebuilt {
 		return
 	}
-	if r.decode = v.Kind() != reflect.Struct || walk.IsLeaf(v.Type()); !r.decode {
-		r.listGiven(v, p.layers)
+	if r.decode = !hasFields(v.Type()); !r.decode {
+		r.given = p.layers.appendGiven(nil, v.Type())
+		r.decode = slices.ContainsFunc(r.given, func(index []int) bool { return walk.Shares(v.FieldByIndex(index)) })
 	}
 }
 
-func (r *recipe) listGiven(v reflect.Value, l *layer) {
-	for fields := walk.StructOf(v.Type()); l != nil; l = l.below {
+func hasFields(t reflect.Type) bool { return t.Kind() == reflect.Struct && !walk.IsLeaf(t) }
+
+// appendGiven appends the fields of a struct that the layers set, each once.
+func (l *layer) appendGiven(given [][]int, t reflect.Type) [][]int {
+	for fields := walk.StructOf(t); l != nil; l = l.below {
 		for _, m := range l.fields.Members {
 			index := fields.Find(tree.TrimKey(m.Key)).Index
-			if !slices.ContainsFunc(r.given, func(other []int) bool { return slices.Equal(other, index) }) {
-				r.given = append(r.given, index)
-				r.decode = r.decode || walk.Shares(v.FieldByIndex(index))
+			if !slices.ContainsFunc(given, func(other []int) bool { return slices.Equal(other, index) }) {
+				given = append(given, index)
 			}
 		}
 	}
+	return given
 }
 
 // rebuild returns a new *T for a rebuilt part. It can fail if the type has

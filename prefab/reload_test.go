@@ -139,10 +139,33 @@ func TestWithoutAReportFunctionTheHostGetsTheError(t *testing.T) {
 	dir := t.TempDir()
 	_, err := lib.Watch(filepath.Join(dir, "missing"), nil)
 	assert.ErrorIs(t, err, os.ErrNotExist)
-	saveByRename(t, dir, "a.json", `{"Nmae":"Orc"}`)
+	saveByRename(t, dir, "a.json", `{"Naem":"Orc"}`)
 	stop, err := lib.Watch(dir, nil)
 	require.NoError(t, err)
 	defer stop()
 	var failed *prefab.Error
 	assert.ErrorAs(t, await(t, w, func() bool { return false }), &failed)
+}
+
+// colour reads itself from text, and cannot write itself.
+type colour struct{ name string }
+
+func (c *colour) UnmarshalText(text []byte) error { c.name = string(text); return nil }
+
+func TestAReloadSeesHiddenChangesAndIgnoresDefaultsThatVary(t *testing.T) {
+	type Flag struct {
+		Serial  int
+		Wind    float64
+		Stripes []colour
+	}
+	w, serial := newWorld(t), 0
+	component.Register[Flag](w, component.WithDefaults(func(f *Flag) { serial++; f.Serial = serial }))
+	fsys := fileOf(`{"Name":"A","Live":true,"Component":{"Flag":{"Wind":"NaN","Stripes":["red"]}}}`)
+	lib, err := prefab.Load(w, fsys)
+	require.NoError(t, err)
+	flag := component.Get[Flag](spawn(t, lib, "A"))
+	flag.Serial, flag.Wind = -1, 3
+	fsys["a.json"].Data = []byte(strings.Replace(string(fsys["a.json"].Data), "red", "blue", 1))
+	require.NoError(t, lib.Reload())
+	assert.Equal(t, &Flag{-1, 3, []colour{{"blue"}}}, flag)
 }

@@ -66,10 +66,8 @@ func resolve(w *entity.World, files []*file) (*catalog, error) {
 	r := newResolver(w, files)
 	r.declare()
 	for _, name := range r.names {
-		if p := r.prefabs[name]; !r.spent() {
-			if n := r.nodeOf(p); !p.decl.abstract {
-				r.verify(p.decl, []child{{node: n}})
-			}
+		if !r.spent() {
+			r.nodeOf(r.prefabs[name])
 		}
 	}
 	return r.catalog, r.err()
@@ -90,7 +88,7 @@ func (r *resolver) spent() bool { return r.full() || r.work > maxWork }
 func (r *resolver) spend(d *decl, work int) {
 	before := r.work
 	if r.work += work; before <= maxWork && r.work > maxWork {
-		r.fail(d, d.pos, "the prefabs have more than %d components and children in all, inherited ones included; load fewer at once", maxWork)
+		r.fail(d, d.pos, "the prefabs inherit too much in all: millions of components, children and items; load fewer at once, or share big tables in Go")
 	}
 }
 
@@ -120,6 +118,9 @@ func (r *resolver) nodeOf(p *prefab) *node {
 		p.open, r.chain = true, append(r.chain, p.decl)
 		p.node = r.node(p.decl, nil)
 		p.open, r.chain = false, r.chain[:len(r.chain)-1]
+		if !p.decl.abstract {
+			r.verify(p.decl, []child{{node: p.node}})
+		}
 	}
 	return p.node
 }
@@ -181,17 +182,16 @@ func (r *resolver) node(d *decl, base *node) *node {
 		n.broken = true
 		return n
 	}
-	if base != nil {
-		n.parts, n.children = slices.Clone(base.parts), slices.Clone(base.children)
-		n.live, n.broken = base.live, n.broken || base.broken
+	if base == nil {
+		base = &node{}
 	}
+	n.parts, n.children = slices.Clone(base.parts), slices.Clone(base.children)
+	n.live, n.broken = base.live, n.broken || base.broken
 	if d.live != nil {
 		n.live = *d.live
 	}
-	r.spend(d, 1+len(n.parts)+4*len(n.children)+len(d.remove)*len(n.children)/16)
-	for _, name := range d.remove {
-		r.remove(n, name)
-	}
+	r.spend(d, 1+len(n.parts)+itemCost*len(n.children))
+	r.remove(n, base)
 	r.addComponents(n)
 	r.joinGroups(n)
 	r.addChildren(n)
@@ -199,14 +199,18 @@ func (r *resolver) node(d *decl, base *node) *node {
 	return n
 }
 
-func (r *resolver) remove(n *node, name word) {
-	if i := n.find(r.kindNamed(name.text)); i >= 0 {
-		n.parts = slices.Delete(n.parts, i, i+1)
-	} else if i := slices.IndexFunc(n.children, func(c child) bool { return c.name == name.text }); i >= 0 {
-		n.children = slices.Delete(n.children, i, i+1)
-	} else if !n.broken {
-		r.fail(n.decl, name.pos, "%s: %s", keyRemove, r.unknown("inherited component or child", name.text, n.contents))
+func (r *resolver) remove(n, base *node) {
+	for _, name := range n.decl.remove {
+		k := r.kindNamed(name.text)
+		if i, isChild := base.named[name.text]; base.find(k) >= 0 {
+			n.parts = slices.DeleteFunc(n.parts, func(p *part) bool { return p.kind == k })
+		} else if isChild {
+			n.children[i].node = nil
+		} else if !n.broken {
+			r.fail(n.decl, name.pos, "%s: %s", keyRemove, r.unknown("inherited component or child", name.text, base.contents))
+		}
 	}
+	n.children = slices.DeleteFunc(n.children, func(c child) bool { return c.node == nil })
 }
 
 func (n *node) find(k *seam.Kind) int {

@@ -34,6 +34,10 @@ func (r *resolver) verify(top *decl, line []child) {
 // failOn reports a fault of the entity at the end of a line. It is placed where
 // the cause was written, unless another prefab wrote it and may be sound itself.
 func (r *resolver) failOn(top *decl, line []child, writer *decl, at tree.Pos, component, cause string) {
+	f := writer.fault(at, cause)
+	if f.Component = component; r.seen[f] {
+		return // once is enough, however many inherit it
+	}
 	if own, _ := writer.prefab(); own != top {
 		i := len(line) - 1
 		for ; i > 0; i-- {
@@ -41,10 +45,9 @@ func (r *resolver) failOn(top *decl, line []child, writer *decl, at tree.Pos, co
 				break
 			}
 		}
-		writer, at, cause = line[i].decl, line[i].decl.pos, "as inherited from "+tree.Quote(writer.label())+", "+cause
+		f = line[i].decl.fault(line[i].decl.pos, "as inherited from "+tree.Quote(writer.label())+", "+cause)
+		f.Component = component
 	}
-	f := writer.fault(at, cause)
-	f.Component = component
 	r.add(f)
 }
 

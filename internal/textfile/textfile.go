@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"regexp"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -95,30 +96,33 @@ func toUTF8(data []byte) ([]byte, error) {
 	if wide := wideEncoding(data); wide != nil {
 		return wide.NewDecoder().Bytes(data)
 	}
-	// Editors save as UTF-8 and leave the declaration as it was, while text
-	// in another charset is hardly ever valid UTF-8 by chance. The exception
-	// is ISO-2022-JP, which is all ASCII and escapes.
-	if utf8.Valid(data) && bytes.IndexByte(data, '\x1B') < 0 {
-		return data, nil
-	}
+	valid := utf8.Valid(data)
 	if m := declaration.FindSubmatchIndex(data); m != nil {
 		name := string(data[m[2]:m[3]])
 		charset, err := htmlindex.Get(name)
-		if err != nil {
+		switch canonical, _ := htmlindex.Name(charset); {
+		case err != nil && !valid:
 			return nil, errorAt(data, m[2], fmt.Sprintf("the charset %.40q is not known; save the file as UTF-8", name))
-		}
-		if canonical, _ := htmlindex.Name(charset); canonical[:3] != "utf" {
+		case err != nil || strings.HasPrefix(canonical, "utf") || valid && wasResaved(data, canonical):
+		default:
 			return decodeDeclared(data, charset, name)
 		}
 	}
-	switch at := firstInvalid(data); {
-	case at < 0:
+	switch {
+	case valid:
 		return data, nil
 	case looksWestern(data):
 		return charmap.Windows1252.NewDecoder().Bytes(data)
 	default:
-		return nil, errorAt(data, at, "the file is not in UTF-8, and does not say which encoding it is in; save it as UTF-8")
+		return nil, errorAt(data, firstInvalid(data), "the file is not in UTF-8, and does not say which encoding it is in; save it as UTF-8")
 	}
+}
+
+// wasResaved reports whether valid UTF-8 is just that, whatever it declares:
+// editors change the encoding and leave the declaration. Western text is never
+// valid by chance. A short word in GBK can be, but only in pairs of bytes.
+func wasResaved(data []byte, declared string) bool {
+	return declared == "windows-1252" || bytes.ContainsFunc(data, func(r rune) bool { return utf8.RuneLen(r) > 2 })
 }
 
 func decodeDeclared(data []byte, charset encoding.Encoding, name string) ([]byte, error) {
@@ -172,7 +176,7 @@ func looksWestern(data []byte) bool {
 		}
 		switch run := data[start:end]; {
 		case len(run) == 0:
-		case len(run) == 1 && (run[0] >= 0xA0 || bytes.Contains([]byte("\x80\x85\x91\x92\x93\x94\x96\x97\x99\x9C"), run)):
+		case len(run) == 1 && (run[0] >= 0xA0 || strings.IndexByte("\x80\x85\x91\x92\x93\x94\x96\x97\x99\x9C", run[0]) >= 0):
 		case len(run) == 2 && run[0] >= 0xC0 && run[1] >= 0xC0 && (isLetter(start-1) || isLetter(end)):
 		default:
 			return false

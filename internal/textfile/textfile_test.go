@@ -45,6 +45,8 @@ func TestSavedFilesReadLikeCleanOnes(t *testing.T) {
 		{japanese.ShiftJIS, declared("Shift_JIS", "勇者の剣")},
 		{japanese.ISO2022JP, declared("ISO-2022-JP", "勇者の剣")},
 		{simplifiedchinese.GBK, declared("GBK", "勇士之剑")},
+		{simplifiedchinese.GBK, declared("GBK", "石")}, // its bytes are valid UTF-8 too
+		{unicode.UTF8, declared("GBK", "石")},
 		{charmap.ISO8859_1, declared("ISO-8859-1", "épée")},
 		{unicode.UTF8, declared("utf-16", "épée")},
 		{unicode.UTF8, declared("ISO-8859-1", "épée")},

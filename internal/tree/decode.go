@@ -71,6 +71,15 @@ func (d *decoder) mismatch(n *Node, want string) {
 	d.fail(n.Pos, "expected %s, found %s", want, n.Describe())
 }
 
+// mistyped is mismatch where a number or a boolean is wanted.
+func (d *decoder) mistyped(n *Node, kind Kind, want string) {
+	if n.Kind == String && !n.Loose && guess(n).Kind == kind {
+		d.fail(n.Pos, "expected %s, found %s; drop the quotes", want, n.Describe())
+	} else {
+		d.mismatch(n, want)
+	}
+}
+
 func (d *decoder) step(name string, n *Node, v reflect.Value) {
 	d.path.push(name)
 	d.value(n, v)

@@ -135,6 +135,7 @@ func TestSyntaxErrorsGivePlaceAndRemedy(t *testing.T) {
 	for text, want := range map[string]string{
 		`{“a”:1}`:                  "1:2: “ is a curly quote",
 		`{"é”:1,"b":2}`:            "1:4: ” is a curly quote",
+		"```json\n{}":              "1:1: a Markdown code fence",
 		`{'a':1}`:                  "1:2: single quotes",
 		`{a:1}`:                    `1:2: a needs double quotes`,
 		"[1\n 2]":                  "2:2: invalid character '2' after array value (expecting ',' or ']'); is a comma",
@@ -160,7 +161,16 @@ func TestCommentsCommasAndOddSpacesAreAllowed(t *testing.T) {
 
 func TestNearest(t *testing.T) {
 	names := []string{"Health", "HP", "Human", "X"}
-	for name, want := range map[string]string{"Helth": "Health", "HEALTH": "Health", "PH": "HP", "Y": "", "Transform": "", "": ""} {
+	for name, want := range map[string]string{"Helth": "Health", "HEALTH": "Health", "PH": "HP", "ＨＰ": "HP", "Y": "", "Transform": "", "": ""} {
 		assert.Equal(t, want, tree.Nearest(name, names), name)
 	}
+}
+
+func TestTimes(t *testing.T) {
+	var got time.Time
+	for _, text := range []string{`"2030-01-02T03:04:05.5Z"`, `"2030-01-02 03:04:05.5z"`, `"2030-01-02T04:04:05.5+0100"`} {
+		require.NoError(t, tree.Decode(parse(t, text), &got))
+		assert.Equal(t, time.Date(2030, 1, 2, 3, 4, 5, 5e8, time.UTC), got.UTC())
+	}
+	assert.ErrorContains(t, tree.Decode(parse(t, `"01/02/2030"`), &got), "expected a time with its zone")
 }

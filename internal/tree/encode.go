@@ -153,18 +153,16 @@ func (e *encoder) leaf(v reflect.Value) *Node {
 	return nil
 }
 
-// moveTo puts a new tree in one place, and returns the number of its values.
-func (n *Node) moveTo(at Pos) int {
+// moveTo puts a new tree in one place.
+func (n *Node) moveTo(at Pos) {
 	n.Pos = at
-	count := 1
 	for _, item := range n.Items {
-		count += item.moveTo(at)
+		item.moveTo(at)
 	}
 	for i := range n.Members {
 		n.Members[i].Pos = at
-		count += n.Members[i].Value.moveTo(at)
+		n.Members[i].Value.moveTo(at)
 	}
-	return count
 }
 
 func (e *encoder) id(id entity.ID) *Node {

@@ -93,9 +93,10 @@ func HasComments(text []byte) bool {
 		return bytes.Contains(text, []byte("<!--"))
 	}
 	for i := 0; i < len(text); i++ {
-		if text[i] == '"' {
+		switch text[i] {
+		case '"':
 			i = endOfString(text, i)
-		} else if text[i] == '/' {
+		case '/':
 			return true
 		}
 	}
@@ -181,6 +182,8 @@ func explainJSON(text []byte, err error) (offset int, cause string) {
 		return len(bytes.TrimRight(text, " \t\n")), "the text ends too early; a closing quote, ] or } is missing"
 	case r == '\'':
 		return offset, `single quotes are not JSON; use double quotes (")`
+	case r == '`':
+		return offset, "a Markdown code fence is not JSON; delete the lines with ```"
 	case r == '/' || r == '#':
 		return offset, "a comment is written // to the end of the line, or between /* and */"
 	case badLiteral:

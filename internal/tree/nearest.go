@@ -1,15 +1,19 @@
 package tree
 
-import "strings"
+import (
+	"strings"
+
+	"golang.org/x/text/width"
+)
 
 // Nearest returns the name that a misspelt one most likely means, or "" if
-// none is close. Letter case does not count, and the first of equals wins.
+// none is close. Letter case and width do not count, and the first of equals wins.
 func Nearest(name string, names []string) string {
 	const longest = 256
 	if name == "" || len(name) > longest {
 		return ""
 	}
-	want := []rune(strings.ToLower(name))
+	want := []rune(strings.ToLower(width.Fold.String(name)))
 	nearest, least := "", len(want)/3+2
 	for _, candidate := range names {
 		have := []rune(strings.ToLower(candidate))

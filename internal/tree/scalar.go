@@ -39,6 +39,8 @@ func (d *decoder) leaf(n *Node, v reflect.Value) bool {
 		}
 	case *time.Duration:
 		d.duration(n, p)
+	case *time.Time:
+		d.time(n, p)
 	case SelfDecoder:
 		p.DecodeTree(n, Context{d})
 	case json.Unmarshaler:
@@ -78,6 +80,17 @@ func (d *decoder) duration(n *Node, p *time.Duration) {
 		d.mismatch(n, `a duration with its unit, like "1.5s", "200ms" or "1h30m"`)
 	}
 	*p = parsed
+}
+
+func (d *decoder) time(n *Node, p *time.Time) {
+	text := strings.Replace(strings.ToUpper(strings.TrimSpace(n.Text)), " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if parsed, err := time.Parse(layout, text); err == nil {
+			*p = parsed
+			return
+		}
+	}
+	d.mismatch(n, `a time with its zone, like "2030-12-31T23:59:00Z" or "2030-12-31 23:59:00+01:00"`)
 }
 
 func (d *decoder) text(n *Node, v reflect.Value) {
@@ -164,7 +177,7 @@ func (d *decoder) scalar(n *Node, v reflect.Value) {
 func (d *decoder) boolean(n *Node, v reflect.Value) {
 	switch text := strings.ToLower(n.Text); {
 	case n.Kind != Bool && !n.Loose:
-		d.mismatch(n, "true or false")
+		d.mistyped(n, Bool, "true or false")
 	case text == "true" || text == "1":
 		v.SetBool(true)
 	case text == "false" || text == "0":
@@ -185,7 +198,7 @@ func (d *decoder) integer(n *Node, v reflect.Value) {
 	}
 	switch {
 	case whole == nil:
-		d.mismatch(n, "a whole number")
+		d.mistyped(n, Number, "a whole number")
 	case v.CanInt() && whole.IsInt64() && !v.OverflowInt(whole.Int64()):
 		v.SetInt(whole.Int64())
 	case v.CanUint() && whole.IsUint64() && !v.OverflowUint(whole.Uint64()):
@@ -238,7 +251,7 @@ func (d *decoder) float(n *Node, v reflect.Value) {
 	case strings.Contains(n.Text, ","):
 		d.mismatch(n, "a number with a decimal point and no commas, like 1234.5")
 	default:
-		d.mismatch(n, "a number")
+		d.mistyped(n, Number, "a number")
 	}
 }
 

@@ -75,6 +75,18 @@ func (n *Node) Add(key string, value *Node) {
 	n.Members = append(n.Members, Member{Key: key, Value: value})
 }
 
+// Size returns the number of values in the tree.
+func (n *Node) Size() int {
+	size := 1
+	for _, item := range n.Items {
+		size += item.Size()
+	}
+	for _, m := range n.Members {
+		size += m.Value.Size()
+	}
+	return size
+}
+
 // Describe says in a few words what the node is, for an error.
 func (n *Node) Describe() string {
 	switch n.Kind {

@@ -124,7 +124,8 @@ func (p *xmlParser) attributes(m *Member, tag xml.StartElement, offset, depth in
 			if exact, err = parseJSON([]byte(a.Value), MaxDepth-depth, p.most-p.values); errors.As(err, &faults) {
 				return nil, Faults{{Pos: at, Cause: "in the json attribute: " + faults[0].Cause}}
 			}
-			p.values += exact.moveTo(at)
+			exact.moveTo(at)
+			p.values += exact.Size()
 		case strings.EqualFold(key, keyAttribute) && strings.EqualFold(tag.Name.Local, entryElement):
 			m.Key = a.Value
 		default:

@@ -3,7 +3,6 @@ package walk
 import (
 	"reflect"
 	"slices"
-	"time"
 )
 
 // Template is [Unshare] worked out ahead, for the many copies of one value.
@@ -76,78 +75,4 @@ func (steps Template) Unshare(dup reflect.Value) {
 			}
 		}
 	}
-}
-
-// Shares reports whether a copy of v would still share memory with v after
-// [Unshare]: through a channel, or through a field that Unshare leaves alone.
-func Shares(v reflect.Value) bool { return new(prober).shares(v, true) }
-
-type prober struct{ seen map[visited]bool }
-
-func (p *prober) shares(v reflect.Value, visible bool) bool {
-	switch t := v.Type(); t.Kind() {
-	case reflect.Struct:
-		return t != entityType && t != reflect.TypeFor[time.Time]() && p.fieldShares(v, nil, visible)
-	case reflect.Array:
-		return p.elementShares(v, visible)
-	case reflect.Interface:
-		return !v.IsNil() && p.shares(v.Elem(), visible)
-	case reflect.Chan, reflect.UnsafePointer:
-		return !v.IsNil()
-	case reflect.Pointer, reflect.Slice, reflect.Map:
-		return !v.IsNil() && (!visible || p.targetShares(v))
-	default:
-		return false
-	}
-}
-
-func (p *prober) fieldShares(v reflect.Value, index []int, visible bool) bool {
-	known := StructOf(v.Type()).Fields
-	for sf, field := range v.FieldByIndex(index).Fields() {
-		path := slices.Concat(index, sf.Index)
-		listed := slices.ContainsFunc(known, func(f Field) bool { return slices.Equal(f.Index, path) })
-		if !listed && sf.Anonymous && sf.Type.Kind() == reflect.Struct {
-			if p.fieldShares(v, path, visible) {
-				return true
-			}
-		} else if p.shares(field, visible && listed) {
-			return true
-		}
-	}
-	return false
-}
-
-func (p *prober) elementShares(v reflect.Value, visible bool) bool {
-	if k := v.Type().Elem().Kind(); k <= reflect.Complex128 || k == reflect.String {
-		return false
-	}
-	for i := range v.Len() {
-		if p.shares(v.Index(i), visible) {
-			return true
-		}
-	}
-	return false
-}
-
-func (p *prober) targetShares(v reflect.Value) bool {
-	key := visitOf(v)
-	if p.seen[key] {
-		return false
-	}
-	if p.seen == nil {
-		p.seen = map[visited]bool{}
-	}
-	p.seen[key] = true
-	switch v.Kind() {
-	case reflect.Pointer:
-		return isOpaque(v.Type().Elem()) || p.shares(v.Elem(), true)
-	case reflect.Slice:
-		return p.elementShares(v, true)
-	}
-	for key, value := range v.Seq2() {
-		if p.shares(key, true) || p.shares(value, true) {
-			return true
-		}
-	}
-	return false
 }

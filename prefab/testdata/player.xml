@@ -1,0 +1,1 @@
+<Entity><Name>Player</Name><Component>Human</Component><Component>Player</Component></Entity>
