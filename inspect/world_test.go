@@ -1,7 +1,9 @@
 package inspect_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"os"
 	"slices"
 	"testing"
 
@@ -11,6 +13,8 @@ import (
 	"github.com/herald-ec/herald/component"
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/message"
+	"github.com/herald-ec/herald/prefab"
+	"github.com/herald-ec/herald/save"
 )
 
 type field struct {
@@ -156,6 +160,35 @@ func TestFrequentMailDoesNotCrowdOutTheRest(t *testing.T) {
 	rows := call[[]row](h, "messages", object{"entity": h.hero.ID(), "limit": 10, "perType": 2})
 	require.Len(t, rows, 3)
 	assert.Equal(t, "Damage{Amount: 1}", rows[2].Text)
+}
+
+func TestARecordingHasThePausesAndPostsOfTheInspector(t *testing.T) {
+	h := startHost(t)
+	keepHP := func(w *entity.World) {
+		save.Convert(w, func(c *Health) int16 { return c.HP }, func(hp int16) (*Health, error) { return &Health{HP: hp}, nil })
+	}
+	h.do(func() { keepHP(h.World) })
+	var tape bytes.Buffer
+	var recorder *save.Recorder
+	var err error
+	h.do(func() { recorder, err = save.Record(&tape, h.World, save.WithCheckEvery(1)) })
+	require.NoError(t, err)
+	for _, control := range []string{"pause", "step", "step", "resume"} {
+		h.must("control", object{"do": control})
+		h.must("post", object{"type": "Alarm", "to": h.guard.ID()})
+		h.must("draft", object{"prefabs": rock, "at": []int{0}})
+		h.settle()
+	}
+	h.do(func() { err = recorder.Close() })
+	require.NoError(t, err)
+
+	again := entity.NewWorld()
+	registerGame(t, again)
+	keepHP(again)
+	_, err = prefab.Load(again, os.DirFS(h.prefabDir))
+	require.NoError(t, err)
+	require.NoError(t, save.Replay(&tape, again))
+	assert.EqualValues(t, 96, component.Get[Health](again.Find("guard")).HP)
 }
 
 func TestGraphAndExports(t *testing.T) {
