@@ -75,6 +75,20 @@ func BenchmarkWrite(b *testing.B) {
 	})
 }
 
+// BenchmarkWriteTiny is the worst case: a value is shorter than its entity's ID.
+func BenchmarkWriteTiny(b *testing.B) {
+	against(b, func(a *army, _ *entity.World) (own, baseline func() error) {
+		type Life struct{ HP int }
+		w, lives := entity.NewWorld(), make([]Life, len(a.Units))
+		component.AddMany(w, w.SpawnMany(len(lives)), func(i int) Life {
+			lives[i].HP = a.Units[i].HP
+			return lives[i]
+		})
+		return func() error { return save.Write(io.Discard, w) },
+			func() error { return json.NewEncoder(io.Discard).Encode(lives) }
+	})
+}
+
 func BenchmarkRead(b *testing.B) {
 	benchmarkLoad(b, save.Read)
 }

@@ -133,6 +133,7 @@ func writeValues(e *codec.Encoder, k *seam.Kind, owners []uint64) error {
 	}
 	separator := "{\n"
 	for _, id := range owners {
+		e.Spill()
 		e.Out = append(codec.AppendID(append(e.Out, separator...), entity.ID(id)), ':')
 		value := reflect.ValueOf(k.Store.Value(k.Table.Find(id).Loc)).Elem()
 		if err := e.Encode(coder, value, codec.Exact); err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/internal/seam"
@@ -123,8 +124,19 @@ func (l *load) checkTree() error {
 }
 
 func (l *load) checkLastParents() error {
+	if len(l.doc.LastParents) == 0 {
+		return nil
+	}
+	// The first ID of each slot that is not dead yet.
+	undead := map[uint32]uint64{}
+	for _, id := range slices.Concat(l.slots.Living, l.slots.Next) {
+		undead[uint32(id)] = id
+	}
+	for _, id := range l.slots.Retired {
+		undead[uint32(id)] = math.MaxUint64
+	}
 	for child := range l.doc.LastParents {
-		if _, living := l.roster.find(child); living || child == 0 {
+		if child == 0 || uint64(child) >= undead[uint32(child)] {
 			return fmt.Errorf("%v is not dead", child)
 		}
 	}

@@ -61,7 +61,7 @@ func fromFile(path string, read func(io.Reader) error) error {
 }
 
 func (s *settings) writeFile(path string, root entity.ID) error {
-	text, err := s.save(root, codec.Outline)
+	saved, err := s.save(root, codec.Outline)
 	if err != nil {
 		return err
 	}
@@ -74,8 +74,7 @@ func (s *settings) writeFile(path string, root entity.ID) error {
 		return err
 	}
 	out := newOutput(f, path)
-	_, err = out.Write(text)
-	if err = errors.Join(err, out.Close()); err == nil {
+	if err = errors.Join(saved.writeLine(out), out.Close()); err == nil {
 		err = os.Rename(f.Name(), target)
 	}
 	if err != nil {

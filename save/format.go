@@ -1,8 +1,6 @@
 package save
 
 import (
-	"fmt"
-	"hash/crc32"
 	"time"
 
 	"github.com/herald-ec/herald/entity"
@@ -148,25 +146,6 @@ const (
 type input struct {
 	Op string `json:"op"`
 	letter
-}
-
-// checksum is the CRC-32C of the parts without their white space, so that it
-// survives another line ending or indentation.
-func checksum(parts ...[]byte) string {
-	table, sum := crc32.MakeTable(crc32.Castagnoli), uint32(0)
-	kept := make([]byte, 4096)
-	for _, rest := range parts {
-		for len(rest) > 0 {
-			n, chunk := 0, rest[:min(len(rest), len(kept))]
-			for _, c := range chunk {
-				if kept[n] = c; !codec.IsSpace(c) {
-					n++
-				}
-			}
-			sum, rest = crc32.Update(sum, table, kept[:n]), rest[len(chunk):]
-		}
-	}
-	return fmt.Sprintf("%08x", sum)
 }
 
 // ids converts between the IDs of the format and those of the core.

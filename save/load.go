@@ -3,7 +3,9 @@ package save
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/herald-ec/herald/entity"
@@ -83,8 +85,8 @@ func (l *load) readSingletons() error {
 func (l *load) readPending() (err error) {
 	doc, p := &l.doc, &l.pending
 	p.TimersIssued, p.LastParents = doc.Timing.Issued, map[uint64]uint64{}
-	for child, parent := range doc.LastParents {
-		p.LastParents[l.id(child)] = l.id(parent)
+	for _, child := range slices.Sorted(maps.Keys(doc.LastParents)) { // a merge numbers the dead as it meets them
+		p.LastParents[l.id(child)] = l.id(doc.LastParents[child])
 	}
 	if p.Queue, err = l.readLetters(doc.Queue,
 		entity.RoutePost, entity.RouteBroadcast, entity.RouteUp, entity.RouteDown, entity.RouteEmit); err != nil {

@@ -186,7 +186,7 @@ func (s *settings) readLetter(d *codec.Decoder, saved *letter, routes ...entity.
 	if route < 0 || len(routes) > 0 && !slices.Contains(routes, entity.Route(route)) {
 		return seam.Letter{}, d.Locate(saved.Value, fmt.Errorf("a message cannot have the route %.30q here", saved.Route))
 	}
-	v, err := s.New(saved.Type)
+	v, err := s.coders.Types.New(saved.Type)
 	if errors.Is(err, errDropped) || err == nil && s.skipped[v.Type()] {
 		return seam.Letter{}, errSkipped
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/internal/dense"
+	"github.com/herald-ec/herald/internal/seam"
 	"github.com/herald-ec/herald/internal/walk"
 )
 
@@ -50,6 +51,7 @@ func (s *settings) merge(in io.Reader) (Merged, error) {
 	}
 	l.rebaseTimers(r)
 	s.world.SpawnMany(len(l.doc.Entities))
+	r.buryDead()
 	l.place((*dense.Table).Insert)
 	merged := Merged{IDs: make(map[entity.ID]entity.ID, len(l.doc.Entities))}
 	for _, id := range l.doc.Entities {
@@ -63,49 +65,66 @@ func (s *settings) merge(in io.Reader) (Merged, error) {
 }
 
 // renumbering knows the IDs and timer numbers that the world will hand out
-// next, so that values can be read before anything is spawned.
+// next, so that values can be read before anything is spawned. The dead and the
+// spent get their own too, so they stay apart from each other and from all to come.
 type renumbering struct {
 	roster *roster
-	next   []uint64
+	slots  *seam.Slots
+	next   []uint64 // first for the living, then for the dead
 	dead   map[entity.ID]entity.ID
+
+	issued uint64 // the world's latest timer
 	timers map[entity.Timer]entity.Timer
 }
 
 func (l *load) renumbering() *renumbering {
 	r := &renumbering{
-		roster: &l.roster, next: l.core.Slots.Peek(len(l.doc.Entities)),
+		roster: &l.roster, slots: &l.core.Slots, next: l.core.Slots.Peek(len(l.doc.Entities)),
 		dead: map[entity.ID]entity.ID{}, timers: map[entity.Timer]entity.Timer{},
 	}
-	_, issued := l.core.Archive().TimerClock()
-	for i, each := range l.doc.Timers {
-		r.timers[entity.Timer(each.Timer)] = entity.Timer(issued + 1 + uint64(i))
+	_, r.issued = l.core.Archive().TimerClock()
+	for _, each := range l.doc.Timers { // in the order they fire
+		r.timer(entity.Timer(each.Timer))
 	}
 	return r
 }
 
-// id gives each dead entity an ID of generation 0, which no entity ever has.
-// They stay apart from each other, as the keys of a map must.
 func (r *renumbering) id(saved entity.ID) entity.ID {
 	if at, living := r.roster.find(saved); living {
 		return entity.ID(r.next[at])
 	}
 	if r.dead[saved] == 0 {
-		r.dead[saved] = entity.ID(len(r.dead) + 1)
+		at := len(r.roster.entities) + len(r.dead)
+		if at == len(r.next) {
+			r.next = r.slots.Peek(2*at + 1)
+		}
+		r.dead[saved] = entity.ID(r.next[at])
 	}
 	return r.dead[saved]
 }
 
-// timer likewise gives each spent timer a number that no world will reach.
+// buryDead uses up the IDs that were given to the dead.
+func (r *renumbering) buryDead() {
+	taken := make([]uint64, len(r.dead))
+	for i := range taken {
+		taken[i] = r.slots.Take()
+	}
+	for _, id := range taken {
+		r.slots.Release(id, r.slots.Find(id))
+	}
+}
+
 func (r *renumbering) timer(saved entity.Timer) entity.Timer {
 	if r.timers[saved] == 0 {
-		r.timers[saved] = entity.Timer(math.MaxUint64 - uint64(len(r.timers)))
+		r.issued++
+		r.timers[saved] = entity.Timer(r.issued)
 	}
 	return r.timers[saved]
 }
 
 func (l *load) rebaseTimers(r *renumbering) {
-	now, issued := l.core.Archive().TimerClock()
-	l.pending.TimersIssued = issued + uint64(len(l.doc.Timers))
+	now, _ := l.core.Archive().TimerClock()
+	l.pending.TimersIssued = r.issued
 	for i := range l.pending.Timers {
 		t := &l.pending.Timers[i]
 		t.Timer, t.Due = uint64(r.timer(entity.Timer(t.Timer))), now+min(max(t.Due-l.doc.Timing.Now, 0), math.MaxInt64-now)

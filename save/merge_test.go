@@ -92,10 +92,13 @@ func TestTheDeadStayDeadAndApart(t *testing.T) {
 	target := worldOf[Ties]()
 	target.PostAfter(time.Hour, 0, Wake{})
 	ties := component.Get[Ties](merge(t, savedSubtree(t, root), target).Roots[0])
+	again := component.Get[Ties](merge(t, savedSubtree(t, root), target).Roots[0])
 	target.SpawnMany(10)
+	target.PostAfter(time.Hour, 0, Wake{})
 	assert.Len(t, ties.Keys, 3)
 	for id := range ties.Keys {
 		assert.NotZero(t, id)
+		assert.NotContains(t, again.Keys, id)
 		assert.False(t, target.Entity(id).Alive())
 	}
 	assert.False(t, target.Cancel(ties.Timers[0]))

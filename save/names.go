@@ -98,8 +98,12 @@ func (s *settings) singletonNamed(name string) (v reflect.Value, err error) {
 	}
 }
 
-// NameOf names the type of a message, or of a value in an interface.
-func (s *settings) NameOf(v any) (string, error) {
+// registry is the settings as a codec.Registry. It is a type of its own to keep
+// these methods out of the API of the types that embed the settings.
+type registry struct{ *settings }
+
+// NameOf names the type of a value in an interface.
+func (s registry) NameOf(v any) (string, error) {
 	key, messages := mail.KeyOf(v), &s.core.Messages
 	if t := messages.Known(key); t != nil {
 		return messages.StableName(t), nil
@@ -113,7 +117,7 @@ func (s *settings) NameOf(v any) (string, error) {
 }
 
 // New returns a value of the type that NameOf called name.
-func (s *settings) New(name string) (v reflect.Value, err error) {
+func (s registry) New(name string) (v reflect.Value, err error) {
 	target, pointer := strings.CutPrefix(name, "*")
 	found, err := s.resolve(name, func(name string) bool {
 		v = s.newMessage(name)

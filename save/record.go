@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/internal/codec"
@@ -21,7 +22,6 @@ type Recorder struct {
 
 	call    call // Before and Inbox fill up as the host acts
 	inCall  bool
-	line    []byte
 	err     error
 	stopped bool
 }
@@ -48,8 +48,8 @@ func WithCheckEvery(n int) RecordOption {
 // cannot be recorded, and shows up in a replay as a [*DivergedError]. Use [Skip]
 // for messages that only read the world, such as Draw.
 //
-// Each line is one call of out.Write, followed by out.Flush if it has one.
-// If one fails, the recording stops, and the next Update or Flush to return
+// Each line is written as its frame ends, and out is flushed if it has a Flush
+// method. If that fails, the recording stops, and the next Update or Flush to return
 // gives the error, as does Close.
 func Record(out io.Writer, w *entity.World, opts ...RecordOption) (*Recorder, error) {
 	r, err := settingsOf(w).record(opts, func(r *Recorder) error {
@@ -169,12 +169,12 @@ func (r *Recorder) hear(in seam.Input) {
 func (r *Recorder) addMessage(in seam.Input) {
 	held := seam.Held{Message: in.Message, From: in.From, Route: in.Route}
 	for _, l := range r.appendLetter(nil, seam.Letter{Held: held, To: in.To, Due: in.Duration}) {
-		text, err := r.encode(nil, &l.Value, codec.Sparse)
+		value, err := r.encode(&l.Value, codec.Sparse)
 		if r.fail(err); err != nil {
 			return
 		}
 		l.Value.Emit = func(e *codec.Encoder) error {
-			e.Out = append(e.Out, text...)
+			e.Out = append(e.Out, slices.Concat(value...)...)
 			return nil
 		}
 		r.add(input{letter: l})
@@ -205,16 +205,16 @@ func (r *Recorder) endCall(check bool) {
 	r.call, r.inCall = call{}, false
 }
 
-func (r *Recorder) writeLine(p any) (err error) {
-	if r.line, err = r.encode(r.line[:0], p, codec.Sparse); err != nil {
+func (r *Recorder) writeLine(p any) error {
+	line, err := r.encode(p, codec.Sparse)
+	if err != nil {
 		return err
 	}
-	r.line = append(r.line, '\n')
-	return r.send(r.line)
+	return r.send(line)
 }
 
-func (r *Recorder) send(line []byte) error {
-	if _, err := r.out.Write(line); err != nil {
+func (r *Recorder) send(line text) error {
+	if err := line.writeLine(r.out); err != nil {
 		return err
 	}
 	if buffered, ok := r.out.(interface{ Flush() error }); ok {

@@ -54,7 +54,7 @@ func settingsOf(w *entity.World) *settings {
 	s := seam.Extension[settings](seam.Of(w))
 	if s.world == nil {
 		*s = settings{
-			world: w, core: seam.Of(w), coders: codec.Set{Types: s}, maxSize: defaultMaxSize,
+			world: w, core: seam.Of(w), coders: codec.Set{Types: registry{s}}, maxSize: defaultMaxSize,
 			aliases: map[string]string{}, skipped: map[reflect.Type]bool{},
 		}
 	}

@@ -20,15 +20,15 @@ const glance = 512
 // open returns the text of a file, compressed or not, once it has seen an
 // object begin.
 func open(in io.Reader) (*bufio.Reader, error) {
-	text := bufio.NewReaderSize(in, 64<<10)
-	start, err := text.Peek(glance)
+	plain := bufio.NewReaderSize(in, 64<<10)
+	start, err := plain.Peek(glance)
 	if bytes.HasPrefix(start, []byte("\x1f\x8b")) {
-		unzipped, zipErr := gzip.NewReader(text)
+		unzipped, zipErr := gzip.NewReader(plain)
 		if zipErr != nil {
 			return nil, cutOr(zipErr)
 		}
-		text = bufio.NewReaderSize(unzipped, 64<<10)
-		start, err = text.Peek(glance)
+		plain = bufio.NewReaderSize(unzipped, 64<<10)
+		start, err = plain.Peek(glance)
 	}
 	if len(start) == 0 && errors.Is(err, io.EOF) {
 		return nil, errors.New("it is empty")
@@ -40,7 +40,7 @@ func open(in io.Reader) (*bufio.Reader, error) {
 	if !bytes.HasPrefix(bytes.TrimLeft(start, beforeText), []byte("{")) {
 		return nil, errForeign
 	}
-	return text, nil
+	return plain, nil
 }
 
 var errForeign = errors.New("it is not a Herald save or recording")
@@ -54,11 +54,11 @@ func cutOr(err error) error {
 
 // readAll returns a whole save as clean text.
 func (s *settings) readAll(in io.Reader) ([]byte, error) {
-	text, err := open(in)
+	plain, err := open(in)
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(text, min(int64(s.maxSize), math.MaxInt64-1)+1))
+	data, err := io.ReadAll(io.LimitReader(plain, min(int64(s.maxSize), math.MaxInt64-1)+1))
 	switch {
 	case err != nil:
 		return nil, cutOr(err)
@@ -84,11 +84,11 @@ func readFraming(d *codec.Decoder, p any) error {
 func checkHeader(d *codec.Decoder, want string) error {
 	var format, version string
 	err := d.Members(d.Whole(), func(key []byte, value codec.Raw) bool {
-		switch text := d.Data[value.Start:value.End]; string(key) {
+		switch stated := d.Data[value.Start:value.End]; string(key) {
 		case "format":
-			format = string(bytes.Trim(text, `"`))
+			format = string(bytes.Trim(stated, `"`))
 		case "version":
-			version = string(text)
+			version = string(stated)
 		}
 		return format == "" || version == ""
 	})
@@ -114,7 +114,7 @@ func checkHeader(d *codec.Decoder, want string) error {
 // checkSum verifies a save that has a checksum.
 func checkSum(d *codec.Decoder, at codec.Raw) error {
 	stated := string(d.Data[at.Start:at.End])
-	if stated == "" || stated == `""` || stated == strconv.Quote(checksum(d.Data[:at.Start], d.Data[at.End:])) {
+	if stated == "" || stated == `""` || stated == strconv.Quote(checksum(text{d.Data[:at.Start], d.Data[at.End:]})) {
 		return nil
 	}
 	return d.Locate(at, errors.New(`it does not match its checksum, so it is damaged; if it was edited on purpose, delete the "checksum" line`))

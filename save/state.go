@@ -38,13 +38,13 @@ func (s *settings) checksums() (map[string]string, error) {
 			parts[name] = &each
 		}
 	}
-	sums, text := make(map[string]string, len(parts)), []byte(nil)
+	sums := make(map[string]string, len(parts))
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
-		var err error
-		if text, err = s.encode(text[:0], parts[name], codec.Sparse); err != nil {
+		part, err := s.encode(parts[name], codec.Sparse)
+		if err != nil {
 			return nil, err
 		}
-		sums[name] = checksum(text)
+		sums[name] = checksum(part)
 	}
 	return sums, nil
 }

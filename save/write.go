@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/internal/codec"
@@ -31,15 +32,15 @@ func WriteSubtree(out io.Writer, root entity.Entity) error {
 func deadRoot(id entity.ID) error { return fmt.Errorf("entity %v is dead", id) }
 
 func (s *settings) write(out io.Writer, root entity.ID) error {
-	text, err := s.save(root, codec.Outline)
-	if err == nil {
-		_, err = out.Write(text)
+	saved, err := s.save(root, codec.Outline)
+	if err != nil {
+		return err
 	}
-	return err
+	return saved.writeLine(out)
 }
 
 // save returns the save of a subtree, or of the world if root is 0.
-func (s *settings) save(root entity.ID, style codec.Style) ([]byte, error) {
+func (s *settings) save(root entity.ID, style codec.Style) (text, error) {
 	if err := s.ready(); err != nil {
 		return nil, err
 	}
@@ -53,25 +54,27 @@ func (s *settings) save(root entity.ID, style codec.Style) ([]byte, error) {
 	if root != 0 && !s.world.Entity(root).Alive() {
 		return nil, deadRoot(root)
 	}
-	doc := s.capture(root)
+	return s.encodeSave(s.capture(root), style)
+}
+
+func (s *settings) encodeSave(doc *document, style codec.Style) (text, error) {
 	const blank = `"00000000"`
-	var sumAt int
+	var sumAt int // in the first piece
 	doc.Checksum.Emit = func(e *codec.Encoder) error {
 		sumAt, e.Out = len(e.Out), append(e.Out, blank...)
 		return nil
 	}
-	text, err := s.encode(nil, doc, style)
+	pieces, err := s.encode(doc, style)
 	if err != nil {
 		return nil, err
 	}
-	copy(text[sumAt+1:], checksum(text[:sumAt], text[sumAt+len(blank):]))
-	if style != codec.Outline {
-		text = dropLineBreaks(text)
+	first := pieces[0]
+	copy(first[sumAt+1:], checksum(slices.Concat(text{first[:sumAt], first[sumAt+len(blank):]}, pieces[1:])))
+	for i := 0; style != codec.Outline && i < len(pieces); i++ {
+		// A line break within a JSON string is escaped, so none is lost.
+		pieces[i] = slices.DeleteFunc(pieces[i], func(c byte) bool { return c == '\n' })
 	}
-	if text = append(text, '\n'); len(text) > s.maxSize {
-		return nil, s.tooLarge()
-	}
-	return text, nil
+	return pieces, nil
 }
 
 func (s *settings) warn(root entity.ID) {
@@ -82,25 +85,30 @@ func (s *settings) warn(root entity.ID) {
 	}
 }
 
-// encode appends what p points to.
-func (s *settings) encode(out []byte, p any, style codec.Style) ([]byte, error) {
-	e := codec.Encoder{Out: out, Set: &s.coders, World: s.world, Limit: s.maxSize}
+// text is JSON in pieces.
+type text [][]byte
+
+// encode returns what p points to, and leaves room under the limit for a line break.
+func (s *settings) encode(p any, style codec.Style) (text, error) {
+	e := codec.Encoder{Set: &s.coders, World: s.world, Limit: s.maxSize - 1}
 	err := e.EncodeValue(p, style)
 	if errors.Is(err, ErrTooLarge) {
 		err = s.tooLarge()
 	}
-	return e.Out, err
+	return e.Text(), err
 }
 
-// dropLineBreaks is safe because a line break within a JSON string is escaped.
-func dropLineBreaks(text []byte) []byte {
-	kept := text[:0]
-	for _, c := range text {
-		if c != '\n' {
-			kept = append(kept, c)
+// writeLine writes the text and a line break.
+func (t text) writeLine(out io.Writer) error {
+	for i, piece := range t {
+		if i == len(t)-1 {
+			piece = append(piece, '\n')
+		}
+		if _, err := out.Write(piece); err != nil {
+			return err
 		}
 	}
-	return kept
+	return nil
 }
 
 // subtree returns root and its descendants, level by level.

@@ -90,6 +90,9 @@ func listWriter(t reflect.Type, elem *Coder) func(*Encoder, reflect.Value) {
 		e.char('[')
 		for i := range v.Len() {
 			if i > 0 {
+				if e.style != Exact {
+					e.Spill()
+				}
 				e.char(',')
 			}
 			if outline && (records && e.depth == 1 || i > 0 && i%scalarsPerLine == 0) {

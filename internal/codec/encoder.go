@@ -32,13 +32,15 @@ type Encoder struct {
 	Set *Set
 	// World is the one world whose entities can be written.
 	World *entity.World
-	// Limit bounds the length of Out.
+	// Limit bounds the length of the text.
 	Limit int
 
-	style Style
-	depth int
-	path  map[visit]bool // the deep part of the way down, to find cycles
-	fault error
+	spilled [][]byte // the text before Out
+	size    int      // of spilled
+	style   Style
+	depth   int
+	path    map[visit]bool // the deep part of the way down, to find cycles
+	fault   error
 }
 
 type visit struct {
@@ -77,6 +79,21 @@ func (e *Encoder) EncodeValue(p any, style Style) error {
 	return e.Encode(c, v, style)
 }
 
+// chunkSize is about the length of the pieces that Spill makes.
+const chunkSize = 256 << 10
+
+// Spill may set Out aside and start another, so that a long text is never
+// copied to make room. It must not be called inside a value of the style Exact.
+func (e *Encoder) Spill() {
+	if len(e.Out) >= chunkSize {
+		e.spilled, e.size = append(e.spilled, e.Out), e.size+len(e.Out)
+		e.Out = make([]byte, 0, chunkSize+chunkSize/8)
+	}
+}
+
+// Text returns all that was written, in pieces.
+func (e *Encoder) Text() [][]byte { return append(e.spilled, e.Out) }
+
 func (e *Encoder) check(err error) {
 	if err != nil {
 		e.fault = err
@@ -90,7 +107,7 @@ func (e *Encoder) char(c byte)   { e.Out = append(e.Out, c) }
 // makeRoom enforces the limit, and doubles a full buffer: append would grow a
 // large one by only a quarter, and copy it many times over.
 func (e *Encoder) makeRoom() {
-	if len(e.Out) > e.Limit {
+	if e.size+len(e.Out) > e.Limit {
 		e.check(ErrTooLarge)
 	}
 	if cap(e.Out)-len(e.Out) < len(e.Out)/16 {

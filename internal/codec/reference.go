@@ -34,11 +34,26 @@ func referenceCoder(t reflect.Type) (Coder, bool) {
 
 // AppendID appends the text form of an ID in quotes, without the allocations of MarshalText.
 func AppendID(out []byte, id entity.ID) []byte {
-	out = strconv.AppendUint(append(out, '"'), uint64(uint32(id)), 10)
+	var text [len(`"4294967295v4294967295"`)]byte
+	at := len(text) - 1
+	text[at] = '"'
 	if id != 0 {
-		out = strconv.AppendUint(append(out, 'v'), uint64(id>>32), 10)
+		at = prependDigits(text[:at], uint32(id>>32)) - 1
+		text[at] = 'v'
 	}
-	return append(out, '"')
+	at = prependDigits(text[:at], uint32(id)) - 1
+	text[at] = '"'
+	return append(out, text[at:]...)
+}
+
+// prependDigits writes n at the end of text, and returns where it starts.
+func prependDigits(text []byte, n uint32) int {
+	for at := len(text) - 1; ; at-- {
+		text[at] = '0' + byte(n%10)
+		if n /= 10; n == 0 {
+			return at
+		}
+	}
 }
 
 // ParseID reads the text form of an ID. The usual form takes no allocation.
