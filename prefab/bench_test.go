@@ -2,6 +2,7 @@ package prefab_test
 
 import (
 	"fmt"
+	"math/big"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -51,6 +52,11 @@ func spawnCases() []spawnCase {
 			e := w.Spawn()
 			component.Add(e, Human{})
 			component.Add(e, Memory{Size: 4, Names: []string{"a"}, seen: map[string]bool{}})
+			return e
+		}, spawn},
+		{"decoded", `{"Name":"Orc","Component":{"Chest":{"Gold":5}}}`, func(w *entity.World) entity.Entity {
+			e := w.Spawn()
+			component.Add(e, Chest{Gold: big.NewInt(5)})
 			return e
 		}, spawn},
 		{"child", `{"Name":"Orc","Component":{"Aim":{"Target":"axe"}},"Children":[{"Name":"axe","Component":"Position"}]}`, func(w *entity.World) entity.Entity {
