@@ -178,6 +178,30 @@ func TestObserversSeeEachComponentComeAndGo(t *testing.T) {
 	assert.Equal(t, []int{1, -1, 2, -2, -3}, seen)
 }
 
+func TestObserversStayPairedWhateverTheHandlerDoes(t *testing.T) {
+	for name, c := range map[string]struct {
+		on   message.Message
+		do   func(entity.Entity)
+		want [2]int
+	}{
+		"dies in Created":   {message.Created{}, entity.Entity.Destroy, [2]int{0, 0}},
+		"dies in Destroyed": {message.Destroyed{Cause: message.ComponentRemoved}, entity.Entity.Destroy, [2]int{1, 1}},
+		"leaves an heir":    {message.Destroyed{Cause: message.ComponentRemoved}, func(e entity.Entity) { component.Add(e, mass{}) }, [2]int{2, 1}},
+	} {
+		w, seen := entity.NewWorld(), [2]int{}
+		component.Register[mass](w, component.WithHandler(func(_ *mass, self entity.Entity, msg message.Message) {
+			if msg == c.on {
+				c.do(self)
+			}
+		}))
+		component.OnAdd(w, func(entity.Entity, *mass) { seen[0]++ })
+		component.OnRemove(w, func(_ entity.Entity, m *mass) { seen[1] += m.X })
+		component.Remove[mass](spawnWith(w, mass{1}))
+		require.NoError(t, w.Flush())
+		assert.Equal(t, c.want, seen, name)
+	}
+}
+
 func TestSingletonIsOnePerWorld(t *testing.T) {
 	w := entity.NewWorld()
 	component.Singleton[stats](w).Speed++

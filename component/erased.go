@@ -105,6 +105,7 @@ func (s *erased[T]) handleRun(ids []uint64, items []T, m any, control *seam.Cont
 			return i, skipped
 		}
 		if id := ids[i]; id != 0 {
+			control.Target = id
 			s.handle(&items[i], s.world.Entity(entity.ID(id)), m)
 		} else {
 			skipped++

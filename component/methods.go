@@ -20,7 +20,8 @@ type behaviour[T any] struct {
 // methodsOf finds the methods of *T. It takes each as a function, through
 // reflection, so that a call per instance needs no interface lookup.
 func methodsOf[T any]() (b behaviour[T], spec Spec) {
-	var zero any = new(T)
+	receiver := new(T)
+	var zero any = receiver
 	pointer := reflect.TypeOf(zero)
 	if _, ok := zero.(Component); ok {
 		method, _ := pointer.MethodByName("HandleMessage")
@@ -31,7 +32,11 @@ func methodsOf[T any]() (b behaviour[T], spec Spec) {
 		b.update = method.Func.Interface().(func(*T, entity.Entity, float64))
 	}
 	if batcher, ok := zero.(BatchUpdater[T]); ok {
-		b.updateAll = batcher.UpdateAll
+		b.updateAll = func(batch Batch[T]) {
+			var blank T
+			*receiver = blank
+			batcher.UpdateAll(batch)
+		}
 	}
 	if _, ok := zero.(Defaulter); ok {
 		b.defaults = func(p *T) { any(p).(Defaulter).SetDefaults() }
@@ -77,12 +82,31 @@ func flawOf[T any](name string) string {
 	} {
 		if method, ok := find(pointer); ok && worksOnCopy(pointer.Elem(), find) {
 			return fmt.Sprintf("its %s method has a value receiver, so its changes would be lost; write func (*%s) %[1]s", method.Name, name)
+		} else if method, several := embeddedTwice(pointer.Elem(), find); !ok && several {
+			return fmt.Sprintf("two embedded types have the method %s, so Go gives it neither; write func (*%s) %[1]s, and call them from it", method.Name, name)
 		}
 	}
 	return ""
 }
 
 type methodFinder func(reflect.Type) (reflect.Method, bool)
+
+// embeddedTwice reports whether several embedded fields of t have a method.
+func embeddedTwice(t reflect.Type, find methodFinder) (method reflect.Method, several bool) {
+	if t.Kind() != reflect.Struct {
+		return method, false
+	}
+	count := 0
+	for field := range t.Fields() {
+		for _, each := range []reflect.Type{field.Type, reflect.PointerTo(field.Type)} {
+			if found, ok := find(each); ok && field.Anonymous {
+				method, count = found, count+1
+				break
+			}
+		}
+	}
+	return method, count > 1
+}
 
 // worksOnCopy reports whether a method gets a copy of state that t holds itself.
 func worksOnCopy(t reflect.Type, find methodFinder) bool {

@@ -12,13 +12,17 @@ import (
 )
 
 type (
-	badHandler  struct{}
-	badBatch    struct{}
-	badSpec     struct{}
-	byValue     struct{ n int }
-	inherits    struct{ byValue }
-	stateless   struct{}
-	twoUpdates  struct{ clock }
+	badHandler struct{}
+	badBatch   struct{}
+	badSpec    struct{}
+	byValue    struct{ n int }
+	inherits   struct{ byValue }
+	stateless  struct{}
+	twoUpdates struct{ clock }
+	ambiguous  struct {
+		clock
+		byValue
+	}
 	overrides   struct{ *clock }
 	byReference struct {
 		*clock
@@ -51,6 +55,7 @@ func TestMistakesPanicWithTheRemedy(t *testing.T) {
 		"write func (*legacy) Update(self entity.Entity, dt float64)":                                   adding[legacy],
 		"write func (*badBatch) UpdateAll(b component.Batch[badBatch])":                                 adding[badBatch],
 		"write func (*badSpec) Spec() component.Spec":                                                   adding[badSpec],
+		"two embedded types have the method Update, so Go gives it neither":                             adding[ambiguous],
 		"it has both Update and UpdateAll":                                                              adding[twoUpdates],
 
 		"Get[Stringer]" + orc + "an interface is not a component type": func(e entity.Entity) { component.Get[fmt.Stringer](e) },

@@ -4,23 +4,24 @@ import "github.com/herald-ec/herald/entity"
 
 // OnAdd has f called for each T that is added from now on, right after the
 // component's Created, until cancel is called. A component restored from a
-// save counts as added.
+// save counts as added. One that goes during its own Created is shown neither to
+// f nor to [OnRemove].
 func OnAdd[T any](w *entity.World, f func(e entity.Entity, c *T)) (cancel func()) {
-	s := StoreOf[T](w)
-	return s.kind.OnAdd.Add(s.observer("OnAdd", f))
+	s := observedStore(w, "OnAdd", f)
+	return s.kind.OnAdd.Add(func(id uint64) { f(w.Entity(entity.ID(id)), s.Get(entity.ID(id))) })
 }
 
 // OnRemove has f called for each T that goes, by Remove, Destroy or Close,
 // right after the component's Destroyed, until cancel is called. The component
 // and its siblings can still be read.
 func OnRemove[T any](w *entity.World, f func(e entity.Entity, c *T)) (cancel func()) {
-	s := StoreOf[T](w)
-	return s.kind.OnRemove.Add(s.observer("OnRemove", f))
+	s := observedStore(w, "OnRemove", f)
+	return s.kind.OnRemove.Add(func(id uint64, value any) { f(w.Entity(entity.ID(id)), value.(*T)) })
 }
 
-func (s *Store[T]) observer(call string, f func(entity.Entity, *T)) func(id uint64) {
+func observedStore[T any](w *entity.World, call string, f func(entity.Entity, *T)) *Store[T] {
 	if f == nil {
 		panic(mistake[T](call, "the function is nil; pass the function to call"))
 	}
-	return func(id uint64) { f(s.world.Entity(entity.ID(id)), s.Get(entity.ID(id))) }
+	return StoreOf[T](w)
 }

@@ -145,6 +145,7 @@ func (p *particle) UpdateAll(b component.Batch[particle]) {
 	if *p != (particle{}) {
 		panic("UpdateAll was called on a value that is not zero")
 	}
+	p.age = 1
 	*b.Items[0].sizes = append(*b.Items[0].sizes, len(b.IDs))
 	for i := range b.Items {
 		b.Items[i].age += b.DT

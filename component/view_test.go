@@ -1,6 +1,7 @@
 package component_test
 
 import (
+	"iter"
 	"slices"
 	"testing"
 
@@ -182,4 +183,16 @@ func TestPanicInALoopLeavesTheWorldUsable(t *testing.T) {
 		}
 	})
 	assert.NoError(t, w.Flush())
+}
+
+func TestLoopKeptAcrossAFrameSaysSo(t *testing.T) {
+	w, ids := movingWorld(20)
+	next, stop := iter.Pull2(component.StoreOf[position](w).Chunks())
+	defer stop()
+	next()
+	w.Entity(ids[0]).Destroy()
+	require.NoError(t, w.Flush())
+	assert.PanicsWithValue(t,
+		"component: a loop over a store was kept across Update or Flush, as with iter.Pull; finish it first, or keep IDs",
+		func() { next() })
 }

@@ -70,6 +70,8 @@ func (w *World) leave(outer *activity) {
 	w.cur = *outer
 	if w.depth--; w.depth == 0 && w.guard.work != 0 {
 		w.guard.forgive(&w.limits)
+	} else if w.guard.unwinding && w.depth == 1 {
+		w.guard.unwound()
 	}
 }
 
@@ -104,7 +106,7 @@ func (e Entity) Replace(m message.Message) {
 func (w *World) judge(id ID, replacement message.Message) {
 	cur := &w.cur
 	switch {
-	case cur.actor < 0 || id == 0:
+	case cur.actor < 0 || id == 0 || cur.cast != nil && cur.cast.Target != uint64(id):
 		return
 	case cur.cast != nil:
 		cur.cast.judge(id, w.core.Kinds[cur.actor], replacement)

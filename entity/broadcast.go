@@ -147,6 +147,7 @@ func (c *cast) visit(id uint64) bool {
 	if w.guard.chains.IsCut(c.letter.link) {
 		return false
 	}
+	c.Target = id
 	if v := c.verdicts[ID(id)]; v == nil {
 		c.result |= w.visit(ID(id), c.kind[:], &c.letter, c.typ)
 	} else if !v.retyped {

@@ -32,6 +32,13 @@ type birth struct {
 	refused bool // by the storm guard
 }
 
+// creation is an entity whose components are getting Created.
+type creation struct {
+	id ID
+	// unobserved is the one whose handler runs, if OnAdd is still to come for it.
+	unobserved *seam.Kind
+}
+
 func (w *World) announce(id ID, slot *seam.Slot) {
 	if slot.Set(seam.HasUnborn); slot.Has(seam.Announced) {
 		return
@@ -74,7 +81,7 @@ func (w *World) createAll() {
 // Created handler whose siblings are still waiting.
 func (w *World) createEveryone() {
 	for i := range w.cur.creating {
-		w.createNow(w.creating[i])
+		w.createNow(w.creating[i].id)
 	}
 	w.createAll()
 }
@@ -117,7 +124,7 @@ func (w *World) create(id ID, slot *seam.Slot, why cause, admitted bool) {
 	shape := w.core.Shapes.Of(slot)
 	w.dropUnsatisfied(id, slot)
 	addedDuring := w.cur.trace
-	w.creating = append(w.creating[:w.cur.creating], id)
+	w.creating = append(w.creating[:w.cur.creating], creation{id: id})
 	w.cur.creating++
 	for _, k := range shape.Kinds {
 		if entry := k.Table.Find(uint64(id)); entry != nil && entry.Has(dense.Unborn) && !entry.Has(dense.Leaving) {
@@ -134,7 +141,11 @@ func (w *World) create(id ID, slot *seam.Slot, why cause, admitted bool) {
 
 func (w *World) welcome(k *seam.Kind, id ID, bornDetached bool, why cause) {
 	l := letter{msg: message.Created{}, to: id, kind: w.lifecycle.created, route: RouteLifecycle, cause: why}
+	if k.OnAdd.Len() > 0 {
+		w.creating[w.cur.creating-1].unobserved = k
+	}
 	w.tell(k, &l)
+	w.creating[w.cur.creating-1].unobserved = nil
 	for observe := range k.OnAdd.All() {
 		if w.standing(k, id) != nil {
 			observe(uint64(id))

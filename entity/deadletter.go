@@ -145,7 +145,9 @@ func (w *World) twinIsHandled(l *letter, t *seam.MessageType) bool {
 	targets := []ID{l.to}
 	switch l.route {
 	case RouteUp:
-		targets = w.tree.appendLine(nil, l.to)
+		for id := w.tree.above(l.to); id != 0; id = w.tree.above(id) {
+			targets = append(targets, id)
+		}
 	case RouteDown:
 		targets = w.tree.appendSubtree(nil, l.to)
 	}

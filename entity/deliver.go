@@ -96,8 +96,10 @@ func (w *World) dispatch(l *letter, t *seam.MessageType) bool {
 	switch l.route {
 	case RouteBroadcast, RouteBroadcastNow:
 		result |= found | w.broadcast(l, t)
-	case RouteUp, RouteDown:
-		result |= w.deliverAlongTree(l, t)
+	case RouteUp:
+		result |= w.deliverUp(l, t)
+	case RouteDown:
+		result |= w.deliverDown(l, t)
 	case RouteEmit:
 		result |= found
 	default:
@@ -109,20 +111,22 @@ func (w *World) dispatch(l *letter, t *seam.MessageType) bool {
 	return result&reached != 0
 }
 
-func (w *World) deliverAlongTree(l *letter, t *seam.MessageType) (result outcome) {
+func (w *World) deliverUp(l *letter, t *seam.MessageType) (result outcome) {
+	// Handlers may rearrange the tree as it climbs, but cannot keep it climbing.
+	steps := len(w.tree.nodes) + len(w.tree.lastParent) + 1
+	for id := l.to; id != 0 && steps > 0 && result&consumed == 0 && w.charge(l.link, 1); steps-- {
+		next := w.tree.above(id)
+		result |= w.deliverTo(id, l, t)
+		id = next
+	}
+	return result
+}
+
+func (w *World) deliverDown(l *letter, t *seam.MessageType) (result outcome) {
 	var few [16]ID
-	targets := few[:0]
-	if l.route == RouteUp {
-		targets = w.tree.appendLine(targets, l.to)
-	} else {
-		targets = w.tree.appendSubtree(targets, l.to)
-	}
-	if !w.charge(l.link, len(targets)) {
-		return found
-	}
-	for _, id := range targets {
-		if result |= w.deliverTo(id, l, t); result&consumed != 0 && l.route == RouteUp {
-			break
+	if targets := w.tree.appendSubtree(few[:0], l.to); w.charge(l.link, len(targets)) {
+		for _, id := range targets {
+			result |= w.deliverTo(id, l, t)
 		}
 	}
 	return result

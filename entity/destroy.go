@@ -28,6 +28,14 @@ func (w *World) remove(k *seam.Kind, id ID) bool {
 
 func (w *World) removeAndTell(k *seam.Kind, id ID, entry *dense.Entry) {
 	k.Table.Leave(entry)
+	if w.tooDeep() {
+		w.unfinished = append(w.unfinished, func() {
+			if entry := k.Table.Find(uint64(id)); entry != nil && entry.Has(dense.Leaving) {
+				w.removeAndTell(k, id, entry)
+			}
+		})
+		return
+	}
 	defer func() {
 		// The handler may have destroyed the entity, or added a successor.
 		if entry := k.Table.Find(uint64(id)); entry != nil && entry.Has(dense.Told) {
@@ -36,6 +44,11 @@ func (w *World) removeAndTell(k *seam.Kind, id ID, entry *dense.Entry) {
 	}()
 	w.farewell(k, id, entry, message.ComponentRemoved)
 }
+
+// tooDeep reports whether a Destroyed must wait until the stack has unwound.
+// It is never dropped, not even in a storm: a loop of them needs new
+// components, and it is their Created that the guard refuses.
+func (w *World) tooDeep() bool { return w.depth > w.limits.Depth }
 
 func (w *World) erase(k *seam.Kind, id ID, slot *seam.Slot, entry *dense.Entry) {
 	k.Table.Erase(uint64(id), entry)
@@ -52,7 +65,19 @@ func (w *World) farewell(k *seam.Kind, id ID, entry *dense.Entry, why message.Ca
 	if len(k.Held) > 0 {
 		defer w.abandonHeld(k, id)
 	}
-	w.tellNow(k, id, w.lifecycle.destroyed, message.Destroyed{Cause: why})
+	var outer activity
+	w.enter(&outer)
+	defer w.leave(&outer)
+	l := letter{msg: message.Destroyed{Cause: why}, to: id, kind: w.lifecycle.destroyed, route: RouteLifecycle}
+	l.cause = w.follow(l.kind)
+	value := k.Store.Value(entry.Loc) // the handler may end the entry
+	w.tell(k, &l)
+	// Observers that have yet to see it come do not see it go.
+	if k.OnRemove.Len() > 0 && !slices.Contains(w.creating[:w.cur.creating], creation{id, k}) {
+		for observe := range k.OnRemove.All() {
+			observe(uint64(id), value)
+		}
+	}
 }
 
 // destroy destroys an entity and its subtree.
@@ -96,12 +121,12 @@ func (w *World) doom(id ID) bool {
 // before. It is a loop, not a recursion, because a tree may be very deep.
 func (w *World) destroyDoomed(stack []ID, why message.Cause) {
 	defer func() {
-		if len(stack) > 0 { // a handler panicked
+		if len(stack) > 0 { // a handler panicked, or the stack is too deep
 			rest := slices.Clone(stack)
 			w.unfinished = append(w.unfinished, func() { w.destroyDoomed(rest, why) })
 		}
 	}()
-	for len(stack) > 0 {
+	for len(stack) > 0 && !w.tooDeep() {
 		id := stack[len(stack)-1]
 		slot := w.core.Slots.Find(uint64(id))
 		if child := w.nextLivingChild(id, slot); child != 0 {

@@ -2,6 +2,7 @@ package entity_test
 
 import (
 	"encoding/json"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -122,6 +123,48 @@ func TestPostUpFromADyingChildReachesTheParent(t *testing.T) {
 	mustFlush(t, w)
 	d.expect(t, "root ping{1}", "root ping{2}", "root ping{3}")
 	assert.Empty(t, w.Stats().DeadLetters)
+}
+
+func TestPostUpCostsOnlyAsFarAsItClimbs(t *testing.T) {
+	w, relayed := entity.NewWorld(entity.WithLimits(entity.Limits{Deliveries: 10_000})), 0
+	var leaf entity.Entity
+	for range 1000 {
+		e := spawnWith(w, first{on(func(self entity.Entity, _ ping) {
+			if self.Sender() != self.ID() {
+				relayed++
+				self.Consume()
+				self.PostUp(ping{})
+			}
+		})})
+		require.NoError(t, e.SetParent(leaf))
+		leaf = e
+	}
+	leaf.PostUp(ping{})
+	mustFlush(t, w)
+	assert.Equal(t, 999, relayed)
+}
+
+func TestNamesTreeAndTimersGiveTheirMemoryBack(t *testing.T) {
+	const n = 50_000
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before, w := heap(), entity.NewWorld()
+	root := w.Spawn()
+	for range n {
+		e := w.Spawn()
+		e.SetName(e.ID().String())
+		e.PostAfter(0, 0, ping{})
+		require.NoError(t, e.SetParent(root))
+	}
+	root.Destroy()
+	runFrames(t, w, 1)
+	assert.Less(t, (heap()-before)/n, int64(16))
+	runtime.KeepAlive(w)
 }
 
 func TestDestroyGoesChildrenFirstEvenThroughAPanic(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/herald-ec/herald/internal/dense"
 	"github.com/herald-ec/herald/internal/seam"
+	"github.com/herald-ec/herald/internal/spare"
 )
 
 // Update runs one frame. It advances the clock by dt, takes in the inbox and
@@ -74,6 +75,13 @@ func (w *World) shut() {
 
 // conclude tidies up once nothing is queued, and returns the errors.
 func (w *World) conclude() error {
+	if w.dropStormTimers(); w.guard.storm != nil {
+		w.deliverQueue() // what dead-letter hooks have just posted
+		w.guard.timers.Reset()
+	}
+	w.names.shrink()
+	w.timers.Shrink()
+	w.tree.nodes = spare.Shrunk(w.tree.nodes, &w.tree.peak)
 	w.core.Journal.Settle()
 	w.core.Shapes.Prune(w.core.Kinds)
 	w.guard.chains.Reset()

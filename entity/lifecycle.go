@@ -46,7 +46,7 @@ func (w *World) tell(k *seam.Kind, l *letter) {
 	}
 }
 
-// tellNow is tell for an immediate call. Observers follow the component.
+// tellNow is tell for an immediate call, unless that is part of a storm.
 func (w *World) tellNow(k *seam.Kind, id ID, kind int32, m message.Message) {
 	var outer activity
 	w.enter(&outer)
@@ -57,14 +57,6 @@ func (w *World) tellNow(k *seam.Kind, id ID, kind int32, m message.Message) {
 		return
 	}
 	w.tell(k, &l)
-	if kind != w.lifecycle.destroyed {
-		return
-	}
-	for observe := range k.OnRemove.All() {
-		if entry := k.Table.Find(uint64(id)); entry != nil && entry.Has(dense.Told) {
-			observe(uint64(id))
-		}
-	}
 }
 
 // setMark detaches or attaches a component for gameplay or for lod.

@@ -11,7 +11,7 @@ type Limits struct {
 	// likewise in timers. The default is 4,194,304.
 	Queue int
 	// Depth is how deeply immediate calls, such as SendMessage and Destroy,
-	// may nest. The default is 32,768.
+	// may nest. The default is 24,000.
 	Depth int
 	// Deliveries is the number of deliveries that loops may cause in one
 	// frame. Messages that cause others without a loop get eight times as
@@ -26,7 +26,7 @@ type Limits struct {
 }
 
 func defaultLimits() Limits {
-	return Limits{Chain: 1 << 17, Queue: 1 << 22, Depth: 1 << 15, Deliveries: 1 << 24, Held: 1 << 10, Inbox: 1 << 16}
+	return Limits{Chain: 1 << 17, Queue: 1 << 22, Depth: 24_000, Deliveries: 1 << 24, Held: 1 << 10, Inbox: 1 << 16}
 }
 
 // WithLimits replaces the default limits by the fields of l that are not zero.

@@ -4,12 +4,14 @@ import (
 	"container/list"
 
 	"github.com/herald-ec/herald/internal/seam"
+	"github.com/herald-ec/herald/internal/spare"
 )
 
 // names maps entities to names and back. Entities may share a name.
 type names struct {
 	byID   map[ID]nameEntry
 	byName map[string]*list.List // of ID, in order of naming
+	peak   int
 }
 
 type nameEntry struct {
@@ -59,7 +61,13 @@ func (n *names) add(id ID, slot *seam.Slot, name string) {
 		n.byName[name] = list.New()
 	}
 	n.byID[id] = nameEntry{name, n.byName[name].PushBack(id)}
+	n.peak = max(n.peak, len(n.byID))
 	slot.Set(seam.HasName)
+}
+
+func (n *names) shrink() {
+	peak := n.peak
+	n.byID, n.byName = spare.Shrunk(n.byID, &n.peak), spare.Shrunk(n.byName, &peak)
 }
 
 func (n *names) remove(id ID, slot *seam.Slot) {

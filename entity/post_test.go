@@ -132,6 +132,14 @@ func TestConsumeAndReplaceConcernOneEntity(t *testing.T) {
 	}
 }
 
+func TestConsumeOnAnotherEntityDoesNothingInABroadcast(t *testing.T) {
+	w, d := entity.NewWorld(), diary{}
+	other := spawnWith(w, first{d.mail("other")})
+	spawnWith(w, early{on(func(entity.Entity, ping) { other.Consume() })})
+	w.BroadcastNow(ping{})
+	d.expect(t, "other ping{0}")
+}
+
 func TestTwoCollectorsClaimOnePickup(t *testing.T) {
 	w, d := entity.NewWorld(), diary{}
 	pickup := spawnWith(w, first{on(func(self entity.Entity, _ ping) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/herald-ec/herald/internal/spare"
 	"github.com/herald-ec/herald/internal/storm"
 )
 
@@ -24,7 +25,7 @@ type StormError struct {
 
 // Error names the loop and the limit.
 func (e *StormError) Error() string {
-	return fmt.Sprintf("entity: message storm: %s kept posting %s past Limits.%s (%d), and %d were dropped; "+
+	return fmt.Sprintf("entity: message storm: %s kept posting %s past Limits.%s (%d), dropping %d; "+
 		"break the loop, spread it over frames with PostAfter, or raise the limit",
 		strings.Join(e.Components, ", "), strings.Join(e.Messages, ", "), e.Limit, e.Max, e.Dropped)
 }
@@ -45,7 +46,10 @@ type guard struct {
 	work, fedWork    int64 // deliveries caused by messages, and by loops of them
 	budget           int64
 	queueRoom, birth int
-	storm            *StormError // reported, and not yet returned
+	unwinding        bool // a recursion was cut, until its stack is gone
+	lifts            int
+	timers           spare.List[setTimer] // set by handlers since the last Update or Flush
+	storm            *StormError          // reported, and not yet returned
 }
 
 // unfedFactor is how much more work messages may cause when there is no loop.
@@ -60,6 +64,18 @@ func (g *guard) forgive(l *Limits) {
 	g.chains.Forgive()
 	g.work, g.fedWork, g.budget = 0, 0, int64(l.Deliveries)
 	g.queueRoom, g.birth = l.Queue, l.Queue/4+1
+	g.unwinding, g.lifts = false, 0
+}
+
+// maxLifts bounds the recursions in one frame that get a fresh start.
+const maxLifts = 8
+
+// unwound lets later, innocent sends of the same type through again.
+func (g *guard) unwound() {
+	if g.unwinding = false; g.lifts < maxLifts {
+		g.lifts++
+		g.chains.Lift()
+	}
 }
 
 // follow returns the cause of a message of the given type that the running
@@ -135,13 +151,15 @@ func (w *World) charge(link storm.Link, deliveries int) bool {
 // cut drops the messages of the given chains from now on.
 func (w *World) cut(passed limit, links []storm.Link) {
 	w.blame(passed, links)
-	w.guard.chains.Cut(links)
+	w.guard.chains.Cut(links, passed == limitDepth)
+	w.guard.unwinding = w.guard.unwinding || passed == limitDepth
 	for _, c := range w.casts.all[:w.casts.active] {
 		c.divert() // a diverted broadcast sees the cut and stops
 	}
 }
 
 func (w *World) blame(passed limit, links []storm.Link) {
+	w.guard.chains.Blame(links)
 	for _, link := range links {
 		w.blameStep(passed, w.guard.chains.StepOf(link))
 	}

@@ -1,6 +1,7 @@
 package entity_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,6 +46,8 @@ func spawnStorm(name string, children int) stormCase {
 func repost(self entity.Entity) { self.PostMessage(self.ID(), ping{}) }
 func resend(self entity.Entity) { self.SendMessage(self.ID(), ping{}) }
 
+var manyTypes = strings.Fields("a b c d e f g h i j k l")
+
 var stormCases = []stormCase{
 	pingStorm("repost", 1, repost),
 	pingStorm("doubling", 1, func(self entity.Entity) { repost(self); repost(self) }),
@@ -52,6 +55,18 @@ var stormCases = []stormCase{
 	pingStorm("send recursion", 1, resend),
 	pingStorm("branching sends", 1, func(self entity.Entity) { resend(self); resend(self) }),
 	pingStorm("broadcast recursion", 10_000, func(self entity.Entity) { self.World().BroadcastNow(ping{}) }),
+	pingStorm("doubling with timers", 1, func(self entity.Entity) {
+		self.PostAfter(0, self.ID(), ping{})
+		repost(self)
+		repost(self)
+	}),
+	{"sends among many types", func(w *entity.World) {
+		e := w.Spawn()
+		for _, name := range manyTypes {
+			component.Define[picky](w, name).Add(e, picky{on(func(self entity.Entity, _ ping) { resend(self) })})
+		}
+		resend(e)
+	}, manyTypes, []string{"ping"}},
 	spawnStorm("spawn in Created", 1),
 	spawnStorm("spawn two in Created", 2),
 	{"many reposts", func(w *entity.World) {
@@ -102,6 +117,7 @@ func weather(t require.TestingT, c stormCase, opts ...entity.Option) {
 	assert.ElementsMatch(t, c.components, storm.Components)
 	assert.ElementsMatch(t, c.messages, storm.Messages)
 	assert.Positive(t, storm.Dropped)
+	assert.Zero(t, w.Stats().Timers)
 	assert.Equal(t, uint64(storm.Dropped), w.Stats().DeadLetters[entity.ReasonStorm])
 	require.NoError(t, w.Update(oneFrame))
 	assert.Equal(t, [2]int{150, 2}, [2]int{relayed, updates})
@@ -129,8 +145,48 @@ func BenchmarkStorm(b *testing.B) {
 func TestStormErrorSaysWhatToDo(t *testing.T) {
 	w := entity.NewWorld(entity.WithLimits(entity.Limits{Chain: 10}))
 	stormCases[0].start(w)
-	assert.EqualError(t, w.Flush(), "entity: message storm: picky kept posting ping past Limits.Chain (10), and 1 were dropped; "+
+	assert.EqualError(t, w.Flush(), "entity: message storm: picky kept posting ping past Limits.Chain (10), dropping 1; "+
 		"break the loop, spread it over frames with PostAfter, or raise the limit")
+}
+
+func TestInnocentSendOfTheSameTypeSurvivesARecursion(t *testing.T) {
+	w, d := entity.NewWorld(entity.WithLimits(entity.Limits{Depth: 50})), diary{}
+	end := spawnWith(w, first{d.mail("end")})
+	w.PostMessage(crowdOf(w, 1, on(func(self entity.Entity, _ ping) { resend(self) })), ping{})
+	w.PostMessage(crowdOf(w, 1, on(func(self entity.Entity, m ping) { self.SendMessage(end.ID(), m) })), ping{7})
+	require.Error(t, w.Flush())
+	d.expect(t, "end ping{7}")
+}
+
+func TestDestroyedIsNeverDropped(t *testing.T) {
+	for name, end := range map[string]func(entity.Entity){
+		"destroy": entity.Entity.Destroy,
+		"remove":  func(e entity.Entity) { component.Remove[first](e) },
+	} {
+		w, told := entity.NewWorld(entity.WithLimits(entity.Limits{Depth: 20})), 0
+		ids := w.SpawnMany(1000)
+		component.AddMany(w, ids, func(i int) first {
+			return first{on(func(entity.Entity, message.Destroyed) {
+				told++
+				end(w.Entity(ids[(i+1)%len(ids)]))
+			})}
+		})
+		mustFlush(t, w)
+		end(w.Entity(ids[0]))
+		mustFlush(t, w)
+		assert.Equal(t, len(ids), told, name)
+		assert.Zero(t, w.Stats().Components["first"], name)
+	}
+}
+
+func TestRespawningInDestroyedIsAStorm(t *testing.T) {
+	w := entity.NewWorld(entity.WithLimits(entity.Limits{Depth: 20}))
+	component.OnRemove(w, func(entity.Entity, *hit) { spawnWith(w, hit{}).Destroy() })
+	spawnWith(w, hit{}).Destroy()
+	var storm *entity.StormError
+	require.ErrorAs(t, w.Flush(), &storm)
+	mustFlush(t, w)
+	assert.Zero(t, w.Len())
 }
 
 func TestFullQueueAndTimersAreErrors(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/herald-ec/herald/internal/mail"
 	"github.com/herald-ec/herald/internal/seam"
+	"github.com/herald-ec/herald/internal/storm"
 	"github.com/herald-ec/herald/message"
 )
 
@@ -42,12 +43,62 @@ func (w *World) postAfter(d time.Duration, from, to ID, m message.Message) Timer
 	in := l.input()
 	in.Duration = d
 	w.tap(in)
-	if w.timers.Len() >= w.limits.Queue {
-		w.blameCaller(limitQueue, &l)
+	why := w.follow(l.kind)
+	if !w.admitTimer(&l, why) {
+		l.cause = why
 		w.deadLetter(&l, ReasonStorm)
 		return 0
 	}
-	return Timer(w.timers.Start(d, l))
+	number := w.timers.Start(d, l)
+	if why.link != 0 {
+		w.guard.timers.Push(setTimer{number, why.link})
+	}
+	return Timer(number)
+}
+
+// setTimer ties a timer to the chain of messages that set it.
+type setTimer struct {
+	number uint64
+	link   storm.Link
+}
+
+// loopTimerShare is the part of Limits.Queue that a loop may fill with timers in one frame.
+const loopTimerShare = 16
+
+func (w *World) admitTimer(l *letter, why cause) bool {
+	g, full := &w.guard, w.timers.Len() >= w.limits.Queue
+	if why.link == 0 {
+		if full {
+			w.blameCaller(limitQueue, l)
+		}
+		return !full
+	}
+	if g.storm != nil && g.chains.Tainted(why.link) {
+		return false
+	}
+	if full || g.chains.Charge(why.link, 0) && len(g.timers.Items) > w.limits.Queue/loopTimerShare {
+		w.cut(limitQueue, g.chains.Culprit(why.link))
+		return false
+	}
+	return true
+}
+
+// dropStormTimers cancels the timers that a storm set, which would start it
+// again in a later frame.
+func (w *World) dropStormTimers() {
+	g := &w.guard
+	for i := 0; g.storm != nil && i < len(g.timers.Items); i++ {
+		set := g.timers.Items[i]
+		if t := w.timers.Find(set.number); t != nil && g.chains.Tainted(set.link) {
+			w.timers.Stop(set.number)
+			if w.trace != nil {
+				w.trace.cancelled(Timer(set.number))
+			}
+			t.Item.link = set.link
+			w.deadLetter(&t.Item, ReasonStorm)
+		}
+	}
+	g.timers.Reset()
 }
 
 // queueDueTimers queues the timers themselves, so that one can still be

@@ -15,6 +15,7 @@ var ErrCycle = errors.New("an entity cannot be its own ancestor")
 // tree holds the parent and child links of those entities that have any.
 type tree struct {
 	nodes map[ID]*node
+	peak  int
 	// lastParent remembers until the queue is empty whose child a dead entity
 	// was, so that its PostUp still climbs.
 	lastParent map[ID]ID
@@ -88,6 +89,7 @@ func (t *tree) node(id ID, slot *seam.Slot) *node {
 			t.nodes = map[ID]*node{}
 		}
 		t.nodes[id] = &node{id: id}
+		t.peak = max(t.peak, len(t.nodes))
 		slot.Set(seam.InTree)
 	}
 	return t.nodes[id]
@@ -156,17 +158,12 @@ func (t *tree) orphan(n *node) {
 	}
 }
 
-// appendLine appends id and its ancestors, nearest first.
-func (t *tree) appendLine(ids []ID, id ID) []ID {
-	for id != 0 {
-		ids = append(ids, id)
-		if n := t.nodes[id]; n != nil && n.parent != nil {
-			id = n.parent.id
-		} else {
-			id = t.lastParent[id]
-		}
+// above returns the parent of a living or lately dead entity, or 0.
+func (t *tree) above(id ID) ID {
+	if n := t.nodes[id]; n != nil && n.parent != nil {
+		return n.parent.id
 	}
-	return ids
+	return t.lastParent[id]
 }
 
 // appendSubtree appends id and its descendants, parents first.

@@ -22,7 +22,7 @@ type World struct {
 	// births lists the entities with components that wait for Created.
 	births mail.Queue[birth]
 	// creating lists the entities whose Created handlers are running.
-	creating []ID
+	creating []creation
 	guard    guard
 	trace    *Trace
 	traced   uint64 // the number of the latest trace record

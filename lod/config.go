@@ -38,6 +38,7 @@ type Config struct {
 	// are delivered, when posted or sent to it. A broadcast wakes nobody.
 	WakeOn []message.Type
 	// WakeFor is how long a woken member stays at level 0, however far it is.
+	// Max still holds: one woken member can take the place of another.
 	WakeFor time.Duration
 }
 

@@ -40,9 +40,10 @@ type Group struct {
 	counts []int
 	seats  []*seats // by level; nil where there is no Max
 
-	movers  []mover // members that may change level in this frame
-	moved   []move  // members whose Level has changed and whose rules have not
-	applied int     // how many of moved are done
+	movers      []mover  // members that may change level in this frame
+	moved       []move   // members whose Level has changed and whose rules have not
+	interrupted []uint64 // members whose rules a panic left half applied
+	applied     int      // how many of moved are done
 }
 
 // member is the membership component. Its fields are exported for saves and tools.
@@ -148,7 +149,7 @@ func (g *Group) handle(m *member, self entity.Entity, msg message.Message) {
 	id := uint64(self.ID())
 	switch msg := msg.(type) {
 	case message.Created:
-		*m = member{}
+		*m = member{AwakeUntil: m.AwakeUntil}
 		g.movers = append(g.movers, mover{id: id})
 	case message.Restored:
 		if m.Ranked && m.Level >= 0 && m.Level < len(g.counts) {
@@ -173,11 +174,15 @@ func (g *Group) wake(id uint64) {
 	if m == nil {
 		return
 	}
-	m.AwakeUntil, m.Cost = g.world.Now()+g.config.WakeFor, awakeCost
-	if m.Ranked && m.Level == 0 {
+	now := g.world.Now()
+	m.AwakeUntil, m.Cost = now+min(g.config.WakeFor, math.MaxInt64-now), awakeCost
+	switch {
+	case g.kind.Table.Find(id).Has(dense.Unborn): // no rule holds it back yet
+	case m.Ranked && m.Level == 0:
 		g.reseat(id, m)
-		return
+		g.applyRules(id) // its move there may be waiting, or half done
+	default:
+		g.promote(id, m, 0)
+		g.applyMoves()
 	}
-	g.promote(id, m, 0)
-	g.applyMoves()
 }

@@ -74,6 +74,11 @@ func (g *Group) full(level int) bool {
 // rank moves the members that were measured in this frame, nearest first, so
 // that no place is given and then taken away again.
 func (g *Group) rank() {
+	for len(g.interrupted) > 0 {
+		id := g.interrupted[0]
+		g.interrupted = g.interrupted[1:]
+		g.applyRules(id)
+	}
 	for i := range g.movers {
 		if m := g.member(g.movers[i].id); m != nil && !m.Ranked {
 			m.Cost = g.cost(m, g.world.Entity(entity.ID(g.movers[i].id)))

@@ -39,9 +39,16 @@ func (g *Group) rulesFor(kind *seam.Kind) []Rule {
 }
 
 func (g *Group) applyRules(id uint64) {
+	done := false
+	defer func() {
+		if !done {
+			g.interrupted = append(g.interrupted, id)
+		}
+	}()
 	for _, r := range g.ruled {
 		g.applyRule(r.kind, id)
 	}
+	done = true
 }
 
 // applyRule brings one component in line with all the groups that its entity is in.

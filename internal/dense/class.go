@@ -126,6 +126,7 @@ func (t *Table) rebalance(c *class) {
 			from.load--
 			c.load--
 			t.shorten(from, at)
+			t.journal.settles++
 			t.changed()
 		}
 	}

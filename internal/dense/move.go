@@ -117,6 +117,7 @@ func (t *Table) Settle() {
 	if t.Settled() || t.leaving > 0 {
 		return
 	}
+	t.journal.settles++
 	t.values.Release(t.holes.Items)
 	t.dateNotesOfArrivals()
 	for i := range t.moves.Items {

@@ -42,6 +42,7 @@ type Clock struct {
 type Journal struct {
 	// Changes grows whenever an instance arrives, leaves or moves.
 	Changes uint64
+	settles uint64 // grows whenever values move
 	dirty   []*Table
 }
 

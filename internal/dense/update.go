@@ -111,15 +111,15 @@ func (t *Table) updateStretch(p *page, from, to int, dt time.Duration) {
 	s.runEnd, s.runDT = p.start+to, dt
 	for from < to {
 		ids := p.ids[from:to:to]
+		if p.lane.class.rate.adopted {
+			ids = ids[:1:1]
+		}
 		if !t.Settled() {
 			var skipped int
 			skipped, ids = FirstRun(ids)
 			if from += skipped; len(ids) == 0 {
-				break
+				continue
 			}
-		}
-		if p.lane.class.rate.adopted {
-			ids = ids[:1:1]
 		}
 		s.runStart, s.reached = p.start+from, 0
 		t.values.Update(p.first+Loc(from), ids, dt.Seconds(), &s.reached)

@@ -32,17 +32,23 @@ type Cursor struct {
 	// run, has ID 0.
 	IDs []uint64
 
-	table *Table
-	spans []Span
-	page  int // in the current span
-	done  int // cells of the current span
+	table   *Table
+	settles uint64
+	spans   []Span
+	page    int // in the current span
+	done    int // cells of the current span
 }
 
 // Walk returns a cursor before the first run of spans.
-func (t *Table) Walk(spans []Span) Cursor { return Cursor{table: t, spans: spans} }
+func (t *Table) Walk(spans []Span) Cursor {
+	return Cursor{table: t, settles: t.journal.settles, spans: spans}
+}
 
 // Next moves to the next run, and reports whether there is one.
 func (c *Cursor) Next() bool {
+	if c.settles != c.table.journal.settles {
+		panic("component: a loop over a store was kept across Update or Flush, as with iter.Pull; finish it first, or keep IDs")
+	}
 	for len(c.spans) > 0 {
 		switch span := c.spans[0]; {
 		case c.done == span.length:

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/herald-ec/herald/internal/spare"
 )
 
 // Timer is one delayed item.
@@ -31,6 +33,7 @@ type Timers[T any] struct {
 
 	waiting timerHeap[T]
 	live    map[uint64]*Timer[T]
+	peak    int
 }
 
 // Len returns the number of timers that are neither finished nor cancelled.
@@ -49,7 +52,19 @@ func (ts *Timers[T]) Insert(t *Timer[T]) {
 		ts.live = map[uint64]*Timer[T]{}
 	}
 	ts.live[t.Number] = t
+	ts.peak = max(ts.peak, len(ts.live))
 	heap.Push(&ts.waiting, t)
+}
+
+// Find returns the live timer with that number, or nil.
+func (ts *Timers[T]) Find(number uint64) *Timer[T] { return ts.live[number] }
+
+// Shrink gives back the memory of timers that are gone.
+func (ts *Timers[T]) Shrink() {
+	peak := ts.peak
+	if ts.live = spare.Shrunk(ts.live, &ts.peak); ts.peak != peak {
+		ts.waiting = append(timerHeap[T](nil), ts.waiting...)
+	}
 }
 
 // Stop ends a timer, due or not, and reports whether it was still live.

@@ -33,6 +33,8 @@ type Control struct {
 	// Divert, once set, is called in place of each remaining handler. It
 	// returns false to end the pass.
 	Divert func(id uint64) bool
+	// Target is the entity being visited.
+	Target uint64
 }
 
 // Rules is a component's Spec, less what its table holds.
@@ -61,7 +63,8 @@ type Kind struct {
 	Flaw string
 
 	// OnAdd is called after Created, and OnRemove after Destroyed.
-	OnAdd, OnRemove hook.List[func(id uint64)]
+	OnAdd    hook.List[func(id uint64)]
+	OnRemove hook.List[func(id uint64, value any)]
 	// Held is the mail that detached instances will get when attached.
 	Held map[uint64][]Held
 
@@ -84,7 +87,7 @@ func (k *Kind) Compare(o *Kind) int {
 
 // NeedsCreating reports whether anything happens when Created is due.
 func (k *Kind) NeedsCreating() bool {
-	return k.HasHandler || len(k.Requires)+k.OnAdd.Len() > 0
+	return k.HasHandler || len(k.Requires)+k.OnAdd.Len()+k.OnRemove.Len() > 0
 }
 
 // NeedsTelling reports whether user code runs when an instance goes.

@@ -3,7 +3,10 @@
 // without a burst paying for fresh buffers on every frame.
 package spare
 
-import "sync"
+import (
+	"maps"
+	"sync"
+)
 
 // Pool holds spare values until the collector takes them. The zero Pool is empty.
 type Pool[T any] struct {
@@ -73,4 +76,14 @@ func (l *List[T]) Reset() {
 		l.Items = nil
 		l.large.Put(&large)
 	}
+}
+
+// Shrunk returns m, or a smaller copy once it holds under a quarter of *peak,
+// which the caller raises as m grows. A Go map never gives memory back.
+func Shrunk[K comparable, V any](m map[K]V, peak *int) map[K]V {
+	if *peak <= listKept || len(m) >= *peak/4 {
+		return m
+	}
+	*peak = len(m)
+	return maps.Collect(maps.All(m))
 }

@@ -6,6 +6,8 @@
 // tree and marks the loop. Cutting a loop's links stops that loop alone.
 package storm
 
+import "slices"
+
 // Link names a chain of causes. The zero Link is a message that no other
 // message caused.
 type Link int32
@@ -18,7 +20,8 @@ type node struct {
 	parent Link
 	loop   Link // the first node of the loop that it is on, or 0
 	fed    bool // on a loop, or caused by one
-	cut    bool
+	cut    bool // by name, or because a loop feeds it and its step is cut
+	blamed bool
 	work   int
 
 	lastStep Step // with lastNext, a cache before Chains.next
@@ -31,24 +34,34 @@ type edge struct {
 }
 
 // maxNodes bounds the tree. Past it, a new step counts as a loop on its cause.
-const maxNodes = 1 << 14
+const maxNodes = 1 << 11
 
 // Chains is the tree of causes. Call Reset before the first use.
 type Chains struct {
 	nodes []node
 	next  map[edge]Link
+	// A loop among several types takes many paths through the tree, so a cut
+	// covers its steps wherever a loop feeds them.
+	cuts []cut
+}
+
+type cut struct {
+	link      Link
+	temporary bool
 }
 
 // Reset forgets everything. No Link but zero may be in use.
 func (c *Chains) Reset() {
 	if len(c.nodes) != 1 {
 		c.nodes = append(c.nodes[:0], node{})
+		c.cuts = c.cuts[:0]
 		clear(c.next)
 	}
 }
 
 // Forgive undoes the cuts and zeroes the work, but keeps the links valid.
 func (c *Chains) Forgive() {
+	c.cuts = c.cuts[:0]
 	for i := range c.nodes {
 		c.nodes[i].cut, c.nodes[i].work = false, 0
 	}
@@ -80,6 +93,9 @@ func (c *Chains) connect(from Link, step Step) Link {
 	} else {
 		next = Link(len(c.nodes))
 		c.nodes = append(c.nodes, node{step: step, parent: from, fed: c.nodes[from].fed})
+	}
+	if len(c.cuts) > 0 {
+		c.applyCuts()
 	}
 	if c.next == nil {
 		c.next = map[edge]Link{}
@@ -167,11 +183,46 @@ func (c *Chains) Busiest() []Link {
 	return blamed
 }
 
-// Cut marks links as cut.
-func (c *Chains) Cut(links []Link) {
+// Cut drops the messages of links from now on, or until Lift if temporary.
+func (c *Chains) Cut(links []Link, temporary bool) {
 	for _, l := range links {
-		c.nodes[l].cut = l != 0
+		c.cuts = append(c.cuts, cut{l, temporary})
 	}
+	c.applyCuts()
+}
+
+// Lift undoes the temporary cuts.
+func (c *Chains) Lift() {
+	c.cuts = slices.DeleteFunc(c.cuts, func(each cut) bool { return each.temporary })
+	c.applyCuts()
+}
+
+func (c *Chains) applyCuts() {
+	steps := map[Step]bool{}
+	for _, each := range c.cuts {
+		steps[c.nodes[each.link].step] = true
+	}
+	for i := range c.nodes {
+		c.nodes[i].cut = c.nodes[i].fed && steps[c.nodes[i].step]
+	}
+	for _, each := range c.cuts {
+		c.nodes[each.link].cut = each.link != 0
+	}
+}
+
+// Blame marks links as part of a storm, until Reset.
+func (c *Chains) Blame(links []Link) {
+	for _, l := range links {
+		c.nodes[l].blamed = true
+	}
+}
+
+// Tainted reports whether l, or one of its causes, is blamed.
+func (c *Chains) Tainted(l Link) bool {
+	for l != 0 && !c.nodes[l].blamed {
+		l = c.nodes[l].parent
+	}
+	return l != 0
 }
 
 // StepOf returns the last step of a link.
