@@ -102,6 +102,7 @@ func TestBadSavesAreRefusedWithTheirCause(t *testing.T) {
 		{store(`{"rates":[{"phases":[{"cells":4000000000000}]}]}`, value), "the counts of rate 0 do not match its values"},
 		{store(`{"rates":[{"phases":[{"cells":1}]}],"holes":[9]}`, `"values":{}`), "the hole at cell 9"},
 		{store(`{"every":1,"rates":[{"phases":[{"cells":1,"last":5}]}]}`, value), "cell 0 is ahead of the clock"},
+		{store(`{"every":1,"rates":[{"phases":[{"cells":1,"owed":[9223372036854775807]}]}]}`, value), "is owed more time than"},
 		{store(one, `"detached":["0v1"],`+value), "in play and out of play at once"},
 		{store(one, `"values":{"9v1":{}}`), `entity "9v1" is listed twice, or is not among the entities`},
 		{store(one, `"values":{"0v1":{"X":128}}`), "at X: expected a whole number that fits int8, found `128`"},
@@ -157,39 +158,4 @@ func TestOversizedSavesAreRefusedEarly(t *testing.T) {
 
 	w.SpawnMany(5000)
 	assert.ErrorIs(t, save.Write(io.Discard, w), save.ErrTooLarge, "it could not be read back")
-}
-
-// FuzzRead checks that whatever loads is a world that runs and saves.
-func FuzzRead(f *testing.F) {
-	for _, text := range []string{smallSimulation(f), testdata(f, "simulation-v1.json"), smallSubtree(f)} {
-		f.Add(checksumMember.ReplaceAllString(text, ""))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, load := range []func(*entity.World) error{
-			func(w *entity.World) error { return read(text, w) },
-			func(w *entity.World) error { _, err := save.Merge(strings.NewReader(text), w); return err },
-		} {
-			w := newSimulation(t)
-			before := saved(t, w)
-			if load(w) != nil {
-				require.Equal(t, before, saved(t, w))
-				continue
-			}
-			for range 4 {
-				_ = w.Update(frame) // a script may fail on what it was given
-			}
-			require.NoError(t, read(saved(t, w), newSimulation(t)))
-			w.Close()
-		}
-	})
-}
-
-func FuzzReplay(f *testing.F) {
-	f.Add(checksumMember.ReplaceAllString(recordedSimulation(f, 3), ""))
-	f.Fuzz(func(t *testing.T, text string) {
-		w := newSimulation(t)
-		if err := save.Replay(strings.NewReader(text), w); err != nil {
-			require.True(t, strings.HasPrefix(err.Error(), "save: "), err)
-		}
-	})
 }

@@ -174,6 +174,8 @@ func (p *Plan) problem(c planned) string {
 		return "is in play and out of play at once"
 	case owed < 0 || away < 0:
 		return "is ahead of the clock"
+	case makeLag(owed, false).owed() != owed:
+		return "is owed more time than a table can hold"
 	default:
 		return ""
 	}
