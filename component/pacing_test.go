@@ -157,12 +157,12 @@ func (*particle) HandleMessage(entity.Entity, message.Message) {}
 func TestBatchesAreLongRunsOfEqualDT(t *testing.T) {
 	w := entity.NewWorld()
 	var sizes []int
-	ids := w.SpawnMany(20_000)
+	ids := w.SpawnMany(40_000)
 	component.AddMany(w, ids, func(int) particle { return particle{sizes: &sizes} })
 	adopted := &particle{sizes: &sizes}
 	component.Adopt(w.Spawn(), adopted)
 	runSeconds(t, w, 1)
-	assert.Equal(t, 4096, slices.Max(sizes))
+	assert.Equal(t, 16384, slices.Max(sizes))
 	assert.Less(t, len(sizes), 16)
 	for _, id := range ids[:100] {
 		component.Detach[particle](w.Entity(id))

@@ -19,6 +19,7 @@ type class struct {
 	rate   rate
 	every  int
 	lanes  []*lane // made as needed, so a long period with few members is cheap
+	only   *lane   // lanes[0], once it is known that there will be no other
 	parked lane
 	load   int    // instances in lanes
 	next   int    // where the search for a light lane resumes
@@ -68,10 +69,18 @@ func (c *class) laneAt(phase int) *lane {
 
 // lightLane returns a lane that holds no more than the average.
 func (c *class) lightLane() *lane {
-	if c.every == 1 && len(c.lanes) == 1 {
-		return c.lanes[0]
+	if c.only != nil {
+		return c.only
 	}
-	return c.laneBelow(c.load/c.every + 1)
+	return c.findLightLane()
+}
+
+func (c *class) findLightLane() *lane {
+	l := c.laneBelow(c.load/c.every + 1)
+	if c.every == 1 {
+		c.only = l
+	}
+	return l
 }
 
 // laneBelow returns a lane with fewer than limit instances, or nil.

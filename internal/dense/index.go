@@ -21,9 +21,10 @@ const (
 )
 
 const (
-	offsetBits = 12
+	offsetBits = 14
 	// MaxPage is the largest number of instances on one page.
-	MaxPage = 1 << offsetBits
+	MaxPage  = 1 << offsetBits
+	maxPages = 1 << (32 - offsetBits)
 
 	indexBits = 10
 	indexPage = 1 << indexBits

@@ -32,12 +32,20 @@ type lane struct {
 
 const parkedPhase = -1
 
-// push gives id a cell at the end of l.
+// push gives id a cell at the end of l. Hot paths spell it out, to have it inlined.
 func (t *Table) push(l *lane, id uint64) (*page, int) {
-	p := l.tail
-	if p == nil || len(p.ids) == cap(p.ids) {
-		p = t.extend(l)
+	if l.full() {
+		t.extend(l)
 	}
+	return l.push(id)
+}
+
+// full reports whether push needs an extend first.
+func (l *lane) full() bool { return l.tail == nil || len(l.tail.ids) == cap(l.tail.ids) }
+
+// push gives id a cell at the end of a lane that is not full.
+func (l *lane) push(id uint64) (*page, int) {
+	p := l.tail
 	at := len(p.ids)
 	p.ids = p.ids[:at+1]
 	p.ids[at] = id
@@ -47,10 +55,14 @@ func (t *Table) push(l *lane, id uint64) (*page, int) {
 }
 
 // extend moves the tail of l on to its next page, making one if need be.
-func (t *Table) extend(l *lane) *page {
+func (t *Table) extend(l *lane) {
 	if n := len(l.pages); n > 0 && len(l.pages[n-1].ids) == 0 {
 		l.tail = l.pages[n-1]
-		return l.tail
+		return
+	}
+	if len(t.pages)-len(t.freePages) == maxPages {
+		panic("component: the instances of one type are spread over more than 262,144 pages; " +
+			"use fewer or lower rates, or a timer for what happens that rarely")
 	}
 	size := min(max(l.length, minPage), t.pageLimit)
 	var p *page
@@ -70,7 +82,6 @@ func (t *Table) extend(l *lane) *page {
 	t.pages[number] = p
 	t.values.OpenPage(number, size, l.class.rate.adopted)
 	l.pages, l.tail = append(l.pages, p), p
-	return p
 }
 
 // shorten cuts the last page of l down to n cells. One empty page stays, so

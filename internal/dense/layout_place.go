@@ -121,7 +121,7 @@ func (t *Table) restorePending(l *Layout, cells []Loc) {
 	for _, saved := range l.Moves {
 		p, at := t.cellOf(cells[saved.Cell])
 		id := p.ids[at]
-		m := t.newNote(id, t.at(id), p, at)
+		m := t.noteFor(id, t.at(id), p, at)
 		m.class, m.owed, m.when = t.classes[saved.Class], saved.Owed, saved.When
 		if saved.Woken {
 			m.woken = id

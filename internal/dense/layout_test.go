@@ -14,7 +14,7 @@ func TestLayoutHasConsideredEveryField(t *testing.T) {
 	for typ, considered := range map[reflect.Type]string{
 		reflect.TypeFor[Table](): "index pages classes values journal clock timed listed every stagger pageLimit " +
 			"attached detached leaving version ran pass arrivals arrivedOn holes moves freePages sparePages",
-		reflect.TypeFor[class](): "rate every lanes parked load next uneven ran",
+		reflect.TypeFor[class](): "rate every lanes only parked load next uneven ran",
 		reflect.TypeFor[rate]():  "own lod adopted",
 		reflect.TypeFor[lane]():  "class phase pages tail length load last",
 		reflect.TypeFor[page]():  "ids lane start first lags lagged left moves",

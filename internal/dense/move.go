@@ -18,16 +18,15 @@ func (t *Table) noteFor(id uint64, e *Entry, p *page, at int) *move {
 	if e.Has(moving) {
 		return &t.moves.Items[p.moves[at]]
 	}
-	return t.newNote(id, e, p, at)
-}
-
-func (t *Table) newNote(id uint64, e *Entry, p *page, at int) *move {
 	if p.moves == nil {
 		p.moves = make([]int32, cap(p.ids))
 	}
 	p.moves[at] = int32(len(t.moves.Items))
 	e.Set(moving)
-	m := t.moves.Extend()
+	if t.moves.Full() {
+		t.moves.Grow()
+	}
+	m := t.moves.Next()
 	m.id, m.woken, m.class, m.owed, m.when, m.frame = id, 0, p.lane.class, 0, 0, 0
 	if p.lane.phase == parkedPhase {
 		m.owed, m.when = p.lagAt(at).owed(), p.left[at]
@@ -157,32 +156,48 @@ func (t *Table) dateNotesOfArrivals() {
 func (t *Table) carryOut(m *move) {
 	e := t.at(m.id)
 	e.Clear(moving)
-	from, at := t.cellOf(e.Loc)
-	fresh := t.clock.Open && m.frame == t.clock.Frame
 	var to Loc
 	switch {
 	case m.woken != 0:
-		to = t.enter(m.class.lightLane(), m.id, m.when-m.owed, fresh)
+		to = t.enter(m.class.lightLane(), m.id, m.when-m.owed, t.isFresh(m))
 	case e.Has(Out):
-		p, cell := t.push(&m.class.parked, m.id)
-		p.setLag(cell, makeLag(m.owed, false))
-		p.setLeft(cell, m.when)
-		to = p.first + Loc(cell)
-	case m.class == from.lane.class:
-		return
-	default:
-		since, fresh := t.clock.Now-t.owed(from, at), fresh || from.lagAt(at).fresh()
-		if m.class.every == from.lane.class.every {
-			// The period is the same, so the beat is kept.
-			to = t.enter(m.class.laneAt(from.lane.phase), m.id, since, fresh)
-			m.class.uneven = m.class.every
-		} else {
-			to = t.enter(m.class.lightLane(), m.id, since, fresh)
+		if m.class.parked.full() {
+			t.extend(&m.class.parked)
 		}
+		p, at := m.class.parked.push(m.id)
+		p.setLag(at, makeLag(m.owed, false))
+		p.setLeft(at, m.when)
+		to = p.first + Loc(at)
+		if len(t.classes) > 1 { // it may have been parked already, and only changed its rate
+			t.vacate(t.cellOf(e.Loc))
+		}
+	default:
+		from, at := t.cellOf(e.Loc)
+		if m.class == from.lane.class {
+			return
+		}
+		to = t.changeRate(m, from, at)
 	}
-	t.vacate(from, at)
-	t.holes.Push(e.Loc)
+	if t.holes.Full() {
+		t.holes.Grow()
+	}
+	*t.holes.Next() = e.Loc
 	t.relocate(e, to)
+}
+
+func (t *Table) isFresh(m *move) bool { return t.clock.Open && m.frame == t.clock.Frame }
+
+// changeRate moves an instance that is in play to a lane of its new class.
+func (t *Table) changeRate(m *move, from *page, at int) Loc {
+	var lane *lane
+	if m.class.every == from.lane.class.every { // the period is the same, so the beat is kept
+		lane, m.class.uneven = m.class.laneAt(from.lane.phase), m.class.every
+	} else {
+		lane = m.class.lightLane()
+	}
+	to := t.enter(lane, m.id, t.clock.Now-t.owed(from, at), t.isFresh(m) || from.lagAt(at).fresh())
+	t.vacate(from, at)
+	return to
 }
 
 func (t *Table) relocate(e *Entry, to Loc) {

@@ -161,7 +161,10 @@ func (t *Table) enter(l *lane, id uint64, since time.Duration, fresh bool) Loc {
 	if l.length == 0 {
 		l.last = since
 	}
-	p, at := t.push(l, id)
+	if l.full() {
+		t.extend(l)
+	}
+	p, at := l.push(id)
 	c := l.class
 	c.load++
 	if t.timed {
@@ -229,6 +232,9 @@ func (t *Table) Erase(id uint64, e *Entry) {
 	} else {
 		t.withdraw(e)
 	}
-	t.holes.Push(e.Loc)
+	if t.holes.Full() {
+		t.holes.Grow()
+	}
+	*t.holes.Next() = e.Loc
 	t.delete(id, e)
 }

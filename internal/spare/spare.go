@@ -43,24 +43,25 @@ type List[T any] struct {
 
 // Push appends v.
 func (l *List[T]) Push(v T) {
-	if len(l.Items) == cap(l.Items) {
-		l.grow()
+	if l.Full() {
+		l.Grow()
 	}
-	l.Items = append(l.Items, v)
+	*l.Next() = v
 }
 
-// Extend appends an item that holds old data, and returns it to be overwritten.
-// For a large T that is much faster than Push.
-func (l *List[T]) Extend() *T {
+// Full reports whether Next needs a Grow first. The three are Push in parts
+// that are small enough to be inlined.
+func (l *List[T]) Full() bool { return len(l.Items) == cap(l.Items) }
+
+// Next appends an item that holds old data, and returns it to be overwritten.
+func (l *List[T]) Next() *T {
 	n := len(l.Items)
-	if n == cap(l.Items) {
-		l.grow()
-	}
 	l.Items = l.Items[:n+1]
 	return &l.Items[n]
 }
 
-func (l *List[T]) grow() {
+// Grow makes room in a list that is Full.
+func (l *List[T]) Grow() {
 	if old := l.large.Get(); old != nil && cap(*old) > len(l.Items) {
 		l.Items = append(*old, l.Items...)
 		return
