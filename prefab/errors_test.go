@@ -85,6 +85,12 @@ func TestEachMistakeGetsOneFaultWithItsRemedy(t *testing.T) {
 
 		`[{"Name":"B","Extends":"A","Children":["A"]},{"Name":"A","Component":"Motion"}]`: `1:70: prefab "A": Motion: it requires Position`,
 
+		`{"Name":"A","Component":["Health":{"HP":3}]}`:    "1:34: a name with a value needs braces around it",
+		`{"Name":"A","Component":{"Position":{"X":1,5}}}`: "1:43: a number cannot hold a comma",
+		`{"Name":"A","Component":{"Chest":{"Gold":1.5}}}`: "Chest.Gold: expected a whole number in plain digits",
+
+		`<Entity Name="A"><Component><Health><Loot><Item>a</Item><Itme>b</Itme></Loot></Health></Component></Entity>`: `expected plain text, found an element that holds "Item", "Itme"`,
+
 		`<Entity Name=“A”/>`:                  "1:14: “ is a curly quote",
 		`<Entity><Name>A & B</Name></Entity>`: "1:17: invalid character entity & (no semicolon); write &amp; for &",
 		`<Entity><Name>A</name></Entity>`:     "1:16: element <Name> closed by </name>",
@@ -158,4 +164,19 @@ func TestInheritanceCannotMultiplyABigTable(t *testing.T) {
 	faults := faultsOf(t, fileOf(heirs))
 	require.Len(t, faults, 1)
 	assert.Contains(t, faults[0], "the prefabs inherit too much")
+}
+
+func TestBigNumbersAreDecimalAndBounded(t *testing.T) {
+	for _, text := range []string{
+		`<Entity Name="A"><Component><Chest Gold="010"/></Component></Entity>`,
+		`{"Name":"A","Component":{"Chest":{"Gold":"10"}}}`,
+	} {
+		_, lib := load(t, text)
+		e, err := lib.Spawn("A")
+		require.NoError(t, err)
+		assert.Equal(t, "10", component.Get[Chest](e).Gold.String(), text)
+	}
+	faults := faultsOf(t, fileOf(`{"Name":"A","Component":{"Chest":{"Gold":`+strings.Repeat("9", 10_001)+`}}}`))
+	require.Len(t, faults, 1)
+	assert.Contains(t, faults[0], "Chest.Gold: the number has more than 10000 digits")
 }

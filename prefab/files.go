@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/herald-ec/herald/internal/textfile"
 	"github.com/herald-ec/herald/internal/tree"
@@ -94,18 +92,9 @@ func parseFile(name string, text []byte) *file {
 
 // match returns the files that a pattern names, and those in the folders it names.
 func match(fsys fs.FS, pattern string) ([]string, error) {
-	pattern = path.Clean(filepath.ToSlash(pattern))
-	if !fs.ValidPath(pattern) || filepath.IsAbs(pattern) {
-		return nil, errors.New(`a pattern is a path within the file system; put the rest in os.DirFS("...")`)
-	}
-	if strings.Contains(pattern, "**") {
-		return nil, errors.New("** is not a pattern; name the folder, and all below it is read")
-	}
-	matches := []string{pattern}
-	if _, err := fs.Stat(fsys, pattern); err != nil {
-		if matches, err = fs.Glob(fsys, anyCaseExtension(pattern)); err != nil {
-			return nil, err
-		}
+	pattern, matches, err := textfile.Glob(fsys, pattern)
+	if err != nil {
+		return nil, err
 	}
 	var names []string
 	for _, name := range matches {
@@ -133,7 +122,7 @@ func filesAt(fsys fs.FS, root, pattern string) (names []string, err error) {
 				return fs.SkipDir
 			}
 		case entry.IsDir():
-		case isPrefabFile(name), name == pattern, name == root && hasPlainExtension(pattern):
+		case isPrefabFile(name), name == pattern, name == root && textfile.HasPlainExtension(pattern):
 			names = append(names, name)
 		}
 		return nil
@@ -148,26 +137,4 @@ func skipped(base string) bool {
 
 func isPrefabFile(name string) bool {
 	return slices.Contains([]string{".json", ".jsonc", ".xml"}, strings.ToLower(path.Ext(name)))
-}
-
-func hasPlainExtension(pattern string) bool {
-	ext := path.Ext(pattern)
-	return ext != "" && !strings.ContainsAny(ext, `*?[]\`)
-}
-
-// anyCaseExtension turns *.xml into *.[xX][mM][lL].
-func anyCaseExtension(pattern string) string {
-	if !hasPlainExtension(pattern) {
-		return pattern
-	}
-	ext := path.Ext(pattern)
-	pattern = strings.TrimSuffix(pattern, ext)
-	for _, r := range ext {
-		if unicode.IsLetter(r) {
-			pattern += "[" + string(unicode.ToLower(r)) + string(unicode.ToUpper(r)) + "]"
-		} else {
-			pattern += string(r)
-		}
-	}
-	return pattern
 }

@@ -19,6 +19,7 @@ type Library struct {
 	fsys     fs.FS // nil for a draft
 	patterns []string
 	catalog  *catalog
+	attempts int // at a reload
 }
 
 // shelf holds the libraries of one world.

@@ -56,13 +56,14 @@ func (in *instance) seenBy(p *plan) version {
 // value returns what a spawn would have given an entity for one of its parts.
 // If a script has changed so that the fields no longer fit, it is the defaults.
 func (v version) value(w *entity.World, number int, p *part) any {
-	value := shallowCopy(p.value)
+	value := p.value
 	if p.rebuilt {
 		var err error
 		if value, err = p.rebuild(w); err != nil {
 			value = p.kind.Store.New()
 		}
 	}
+	value = shallowCopy(value)
 	v.entities[number].bind(value, v.ids)
 	return value
 }

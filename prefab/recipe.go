@@ -21,6 +21,8 @@ type recipe struct {
 	// be copied onto new defaults. If they cannot, decode is set.
 	given  [][]int
 	decode bool
+	// decoded is the last value that was decoded, if instances can be plain copies of it.
+	decoded any
 }
 
 func (p *part) prepare() {
@@ -53,12 +55,17 @@ func (l *layer) appendGiven(given [][]int, t reflect.Type) [][]int {
 	return given
 }
 
-// rebuild returns a new *T for a rebuilt part. It can fail if the type has
-// changed since the load, as a script can.
+// rebuild returns a *T for a rebuilt part, to be copied once and not changed.
+// It can fail if the type has changed since the load, as a script can.
 func (p *part) rebuild(w *entity.World) (any, error) {
+	if tree.Reusable(p.recipe.decoded) {
+		return p.recipe.decoded, nil
+	}
 	if p.recipe.decode {
 		value, err := p.replay(w)
-		walk.Unshare(reflect.ValueOf(value).Elem())
+		if walk.Unshare(reflect.ValueOf(value).Elem()); err == nil && tree.Reusable(value) {
+			p.recipe.decoded = value
+		}
 		return value, err
 	}
 	value := p.kind.Store.New()

@@ -25,6 +25,7 @@ func (l *Library) Reload() error {
 }
 
 func (l *Library) replace(files []*file) error {
+	l.attempts++
 	next, err := resolve(l.world, files)
 	if err != nil {
 		return err
@@ -42,7 +43,8 @@ func (l *Library) replace(files []*file) error {
 // Files are read on another goroutine, and take effect through the inbox, in
 // the next Update or Flush. There report, unless nil, gets the result of each
 // reload: nil, or the [*Error] of an edit that was refused. Without it, that
-// Update or Flush returns the error.
+// Update or Flush returns the error. A refused edit is tried again whenever
+// scripts are reloaded, so the two can be saved in either order.
 //
 // The watch ends when the world closes, or when stop is called.
 func (l *Library) Watch(dir string, report func(error)) (stop func(), err error) {
@@ -53,28 +55,48 @@ func (l *Library) Watch(dir string, report func(error)) (stop func(), err error)
 		report = l.reportToHost
 	}
 	fsys, patterns, last := os.DirFS(dir), l.patterns, l.catalog.files
-	var refused atomic.Bool
-	var lastErr error
+	x := &watcher{library: l, report: report}
 	read := func() (apply func()) {
 		files := readFiles(fsys, patterns, last)
 		changed := !slices.EqualFunc(files, last, sameFile)
-		// Another file, such as a script, may have mended a refused edit.
-		if last = files; !changed && !refused.Load() {
+		if last = files; !changed && !x.refused.Load() {
 			return nil
 		}
-		return func() {
-			err := l.replace(files)
-			if refused.Store(err != nil); changed || !reflect.DeepEqual(err, lastErr) {
-				report(err)
-			}
-			lastErr = err
-		}
+		return func() { x.apply(files, changed) }
 	}
-	if stop, err = watch.Start(l.world, dir, func(string) bool { return true }, read); err != nil {
+	end, err := watch.Start(l.world, dir, func(string) bool { return true }, read)
+	if err != nil {
 		return nil, fmt.Errorf("prefab: watching %s: %w", dir, err)
 	}
 	l.fsys = fsys
-	return stop, nil
+	return func() { x.stopped.Store(true); end() }, nil
+}
+
+// watcher applies the edits that a watch finds, on the world's goroutine.
+type watcher struct {
+	library          *Library
+	report           func(error)
+	lastErr          error
+	refused, stopped atomic.Bool
+}
+
+// apply takes an edit. One that is refused may need a type that comes later, so
+// it is tried again when any file changes or scripts are reloaded.
+func (x *watcher) apply(files []*file, changed bool) {
+	l := x.library
+	err := l.replace(files)
+	if x.refused.Store(err != nil); err != nil {
+		attempt := l.attempts
+		watch.AfterTypesChange(l.world, x, func() {
+			if !x.stopped.Load() && l.attempts == attempt {
+				x.apply(files, false)
+			}
+		})
+	}
+	isNews := changed || !reflect.DeepEqual(err, x.lastErr)
+	if x.lastErr = err; isNews {
+		x.report(err)
+	}
 }
 
 func (l *Library) reportToHost(err error) {

@@ -66,7 +66,7 @@ func (p *plan) spawn(w *entity.World, opts []Option) (entity.Entity, error) {
 			return entity.Entity{}, err
 		}
 	}
-	var values []any
+	values := make([]any, 0, 8) // on the stack
 	for _, part := range p.rebuilt {
 		value, err := part.rebuild(w)
 		if err != nil {

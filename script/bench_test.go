@@ -3,9 +3,12 @@ package script_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/herald-ec/herald/component"
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/message"
+	"github.com/herald-ec/herald/script"
 )
 
 type Tally struct{ Total int }
@@ -62,5 +65,45 @@ func BenchmarkUpdate(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+// BenchmarkSpawn makes a scripted entity from a prefab, and by the same calls in
+// Go. Every 1,000 are destroyed off the clock.
+func BenchmarkSpawn(b *testing.B) {
+	for _, c := range []struct{ name, fields string }{{"defaults", `{}`}, {"fields", `{"speed": 3, "word": "a"}`}} {
+		g := start(b, "all.star", everyKind)
+		lib, err := g.prefabs("p.json", `{"Name": "P", "Component": ["Health", {"All": `+c.fields+`}]}`)
+		require.NoError(b, err)
+		all, _ := component.Lookup(g.World, "All")
+		b.Run(c.name+"/Add", func(b *testing.B) {
+			timeSpawns(b, g, func() entity.Entity {
+				e := g.Spawn()
+				component.Add(e, Health{HP: 10})
+				if state := all.Add(e, nil).(*script.State); c.name == "fields" {
+					_, _ = state.Set("speed", 3), state.Set("word", "a")
+				}
+				return e
+			})
+		})
+		b.Run(c.name+"/Spawn", func(b *testing.B) {
+			timeSpawns(b, g, func() entity.Entity { e, _ := lib.Spawn("P"); return e })
+		})
+	}
+}
+
+func timeSpawns(b *testing.B, g *game, spawn func() entity.Entity) {
+	batch := make([]entity.Entity, 0, 1000)
+	b.ReportAllocs()
+	for b.Loop() {
+		if batch = append(batch, spawn()); len(batch) == cap(batch) {
+			b.StopTimer()
+			for _, e := range batch {
+				e.Destroy()
+			}
+			batch = batch[:0]
+			require.NoError(b, g.Flush())
+			b.StartTimer()
+		}
 	}
 }

@@ -52,13 +52,30 @@ func (b *build) checkGlobal(u *unit, id *syntax.Ident, v starlark.Value) {
 			b.checkFields(u, fn, nil)
 		}
 	case !isFunction:
-	case lower == updateName || lower == handlerPrefix+updateName && len(b.keysOf(name)) == 0:
+	case lower == updateName || lower == handlerPrefix+updateName && len(b.keysOf(name)) == 0, isMisspeltUpdate(u, id):
 		b.fail(id.NamePos, "%s would never be called; name it %s", id.Name, updateName)
 	case isHandler:
 		b.checkHandler(u, id, handler{name, b.keysOf(name), fn})
 	case strings.HasPrefix(lower, "on") && len(b.keysOf(strings.TrimPrefix(id.Name[2:], "_"))) > 0:
 		b.fail(id.NamePos, "%s would never be called; name it %s%s", id.Name, handlerPrefix, strings.TrimPrefix(id.Name[2:], "_"))
 	}
+}
+
+// isMisspeltUpdate reports whether a file without an update has a function of
+// nearly that name, which it never mentions again.
+func isMisspeltUpdate(u *unit, id *syntax.Ident) bool {
+	near := len(id.Name) <= len(updateName)+1 && strings.HasPrefix(strings.ToLower(id.Name), "u") && suggest(id.Name, []string{updateName}) != ""
+	if !near || u.globals.Has(updateName) {
+		return false
+	}
+	mentions := 0
+	syntax.Walk(u.tree, func(n syntax.Node) bool {
+		if other, ok := n.(*syntax.Ident); ok && other.Name == id.Name {
+			mentions++
+		}
+		return true
+	})
+	return mentions == 1
 }
 
 func (b *build) checkHandler(u *unit, id *syntax.Ident, h handler) {

@@ -18,11 +18,9 @@ func (s *State) UnmarshalJSON(text []byte) error { return unmarshal(text, s) }
 
 // UnmarshalJSON is [State.UnmarshalJSON] for a message from [NewMessage].
 // Copies of the message stay as they are.
-func (m *Message) UnmarshalJSON(text []byte) error {
-	return unmarshal(text, (*messageFields)(&m.fields))
-}
+func (m *Message) UnmarshalJSON(text []byte) error { return unmarshal(text, m) }
 
-func unmarshal(text []byte, into tree.SelfDecoder) error {
+func unmarshal(text []byte, into decodable) error {
 	n, err := tree.ParseJSON(text)
 	if err != nil {
 		return err
@@ -30,9 +28,34 @@ func unmarshal(text []byte, into tree.SelfDecoder) error {
 	return tree.Decode(n, into)
 }
 
-// DecodeTree is how package prefab reads a State from a file, with the places
-// of faults and the entity names of a scene. Other code uses UnmarshalJSON.
-func (s *State) DecodeTree(n *tree.Node, c tree.Context) {
+// hidden lets the optional packages work on a State or a Message, and keeps
+// their means out of its API.
+type hidden struct {
+	viaTree
+	// Values makes that selector ambiguous, so other packages cannot reach fields.Values.
+	Values struct{}
+}
+
+type viaTree = tree.Via[treeDecoder] // an alias, so that the field is unexported
+
+type decodable interface {
+	decodeTree(n *tree.Node, c tree.Context)
+}
+
+// treeDecoder reads from a file with the places of faults and the entity names of a scene.
+type treeDecoder struct{}
+
+func (treeDecoder) Decode(target any, n *tree.Node, c tree.Context) {
+	target.(decodable).decodeTree(n, c)
+}
+
+// Reusable holds until the script is reloaded, because Values is copied before any change.
+func (treeDecoder) Reusable(decoded any) bool {
+	s, ok := decoded.(*State)
+	return ok && s.layout != nil && s.layout.next.Load() == nil
+}
+
+func (s *State) decodeTree(n *tree.Node, c tree.Context) {
 	if given := n.Get(stoppedKey); given != nil && given.Kind == tree.String {
 		rest := *n
 		rest.Members = slices.DeleteFunc(slices.Clone(n.Members), func(m tree.Member) bool { return m.Key == stoppedKey })
@@ -41,10 +64,7 @@ func (s *State) DecodeTree(n *tree.Node, c tree.Context) {
 	s.decode(n, c)
 }
 
-// messageFields keeps DecodeTree out of Message's API.
-type messageFields fields
-
-func (m *messageFields) DecodeTree(n *tree.Node, c tree.Context) { (*fields)(m).decode(n, c) }
+func (m *Message) decodeTree(n *tree.Node, c tree.Context) { m.decode(n, c) }
 
 // decode works on a copy, which tree drops after a fault.
 func (f *fields) decode(n *tree.Node, c tree.Context) {

@@ -32,6 +32,8 @@ func (d *decoder) value(n *tree.Node, depth int) any {
 		return starlark.Bool(n.Text == "true")
 	case n.Kind == tree.Number:
 		return d.number(n)
+	case n.Entity:
+		return d.entity(n)
 	case n.Kind == tree.String:
 		return starlark.String(n.Text)
 	case n.Kind == tree.List:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 
@@ -207,7 +208,7 @@ func (e entityValue) setEvery(args starlark.Tuple) (starlark.Value, error) {
 	}
 	n, err := starlark.AsInt32(args[1])
 	if err != nil || n < 0 {
-		return nil, fmt.Errorf("the rate is %v; use 1 or more, or 0 for the type's own rate", args[1])
+		return nil, fmt.Errorf("the rate is %v; use a whole number from 1 to %d, or 0 for the type's own rate", args[1], math.MaxInt32)
 	}
 	component.Type(k.Ref).SetEvery(e.entity(), n)
 	return starlark.None, nil

@@ -83,6 +83,7 @@ func (l *Library) apply(sources []source, err error) error {
 	if err == nil {
 		b.install()
 		l.sources, l.trees = sources, b.trees
+		watch.TypesChanged(l.rt.world)
 	}
 	return err
 }

@@ -19,6 +19,7 @@ func TestFaultsFoundByLoading(t *testing.T) {
 		"x = “hi”":                                   "replace the curly quotes",
 		" \n":                                        "a.star: the file is empty",
 		"x =\u00a01":                                 "only looks like a space",
+		"def updte(self, dt): pass":                  "a.star:1:5: updte would never be called; name it update",
 		"x = 2 ** 3":                                 "use math.pow",
 		"x = f'{1}'":                                 "no f-strings",
 		"x = round(1.5)":                             "did you mean math.round?",
@@ -94,7 +95,8 @@ def on_Damage(self, msg):
 def on_Poke(self, msg):
     msg = struct(x = 1)
     return msg.x
-def online(): pass
+def online(): return updated()
+def updated(): pass
 on_fire = True
 `)
 }
@@ -187,4 +189,15 @@ func FuzzLoad(f *testing.F) {
 		_ = g.Update(frame) // a script may fail, but its state must stay sound
 		g.state(e, "A")
 	})
+}
+
+func TestPatternsThatWouldMissFilesAreRefused(t *testing.T) {
+	g := prepare(t, "s/a.star", "#", "s/deep/b.star", "#", "mods [old]/c.star", "#")
+	_, err := script.Load(g.World, g.files, "s/**/*.star")
+	assert.ErrorContains(t, err, "** is not a pattern; name the folder")
+	_, err = script.Load(g.World, g.files, "../s")
+	assert.ErrorContains(t, err, "a pattern is a path within the file system")
+	lib, err := script.Load(g.World, g.files, "mods [old]")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"C"}, lib.Names())
 }

@@ -20,7 +20,8 @@ import (
 //
 // Make one to post with [NewMessage]. Its fields never change.
 type Message struct {
-	Name string
+	Name   string
+	hidden `herald:"-"`
 	fields
 }
 
@@ -39,7 +40,7 @@ func NewMessage(w *entity.World, name string, values map[string]any) (Message, e
 		if err != nil {
 			return Message{}, err
 		}
-		m.Values[i] = plain
+		m.fields.Values[i] = plain
 	}
 	return m, nil
 }
@@ -61,7 +62,9 @@ type messageDef struct {
 	layout  *layout // nil until the definition has run
 }
 
-func (d *messageDef) blank() Message { return Message{d.name, fields{layout: d.layout}.pinned()} }
+func (d *messageDef) blank() Message {
+	return Message{Name: d.name, fields: fields{layout: d.layout}.pinned()}
+}
 
 // construct is what a script calls by the message's name.
 func (d *messageDef) construct(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
@@ -72,7 +75,7 @@ func (d *messageDef) construct(_ *starlark.Thread, _ *starlark.Builtin, args sta
 	err := eachArgument(d.name, d.layout.names, args, kwargs, func(name string, v starlark.Value) error {
 		i, err := d.layout.find(name)
 		if err == nil {
-			m.Values[i], err = d.layout.admit(i, v)
+			m.fields.Values[i], err = d.layout.admit(i, v)
 		}
 		return err
 	})
@@ -150,7 +153,7 @@ func (m *messageValue) SetField(name string, _ starlark.Value) error { return re
 // incoming returns a message as a handler gets it.
 func (rt *runtime) incoming(m message.Message) starlark.Value {
 	if own, ok := m.(Message); ok {
-		return &messageValue{Message: Message{own.Name, own.as(rt.messages[own.Name].layout)}}
+		return &messageValue{Message: Message{Name: own.Name, fields: own.as(rt.messages[own.Name].layout)}}
 	}
 	g := &goValue{viewer: viewer{world: rt.world}, value: reflect.ValueOf(m), role: valueMessage}
 	if g.value.Kind() == reflect.Pointer {

@@ -1,13 +1,18 @@
 package script_test
 
 import (
+	"os"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/herald-ec/herald/component"
+	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/prefab"
 	"github.com/herald-ec/herald/script"
 )
@@ -87,9 +92,86 @@ func TestPrefabsFollowAReloadedScript(t *testing.T) {
 	g := start(t, "a.star", "state(given = 1, left = 1)")
 	lib, err := g.prefabs("p.json", `{"Name": "P", "Component": [{"A": {"given": 5}}]}`)
 	require.NoError(t, err)
+	_, err = lib.Spawn("P")
+	require.NoError(t, err)
 	require.NoError(t, g.reload("a.star", "state(added = 3, left = 2, given = 2)"))
 	e, err := lib.Spawn("P")
 	require.NoError(t, err)
 	g.expect(e, "A", `{"added":3,"left":2,"given":5}`)
 	assert.Empty(t, script.StateOf(e, "A").Stopped())
+}
+
+func TestInstancesOfAPrefabShareNoScriptState(t *testing.T) {
+	g := start(t, "a.star", "state(n = 0, items = [], home = struct(X = 0))\n"+onPoke("self.items[0].append(2)\nself.home.X += 1\nself.n += 1"))
+	lib, err := g.prefabs("p.json", `{"Name": "P", "Component": [{"A": {"items": [[1]], "home": {"X": 5}}}]}`)
+	require.NoError(t, err)
+	spawn := func(opts ...prefab.Option) entity.Entity {
+		e, err := lib.Spawn("P", opts...)
+		require.NoError(t, err)
+		return e
+	}
+	before, poked := spawn(), spawn()
+	g.post(poked, Poke{})
+	require.NoError(t, script.StateOf(spawn(), "A").Set("n", 7))
+	spawn(prefab.Fields("A", map[string]any{"home": map[string]any{"X": 9}}))
+	g.expect(poked, "A", `{"n":1,"items":[[1,2]],"home":{"$struct":{"X":6}}}`)
+	for _, e := range []entity.Entity{before, spawn()} {
+		g.expect(e, "A", `{"n":0,"items":[[1]],"home":{"$struct":{"X":5}}}`)
+	}
+	assert.Zero(t, testing.AllocsPerRun(100, func() { spawn().Destroy(); _ = g.Flush() }))
+}
+
+func TestXMLGivesAScriptABoolAsADigit(t *testing.T) {
+	g := start(t, "a.star", `state(on = False, off = True, n = 0, N = "")`)
+	lib, err := g.prefabs("p.xml", `<Entity Name="P"><Component><A on="1" off="0" n="1" N="1"/></Component></Entity>`)
+	require.NoError(t, err)
+	e, err := lib.Spawn("P")
+	require.NoError(t, err)
+	g.expect(e, "A", `{"on":true,"off":false,"n":1,"N":"1"}`)
+}
+
+func TestFieldsKeepsAnEntityWhereAnyValueFits(t *testing.T) {
+	g := start(t, "a.star", "state(foe = None, friends = [])")
+	lib, err := g.prefabs("p.json", `{"Name": "P"}`)
+	require.NoError(t, err)
+	other := g.Spawn()
+	e, err := lib.Spawn("P", prefab.Fields("A", map[string]any{"foe": other, "friends": []entity.ID{other.ID()}}),
+		prefab.Fields("Body", map[string]any{"Extra": other.ID()}))
+	require.NoError(t, err)
+	g.expect(e, "A", `{"foe":{"$entity":"0v1"},"friends":[{"$entity":"0v1"}]}`)
+	assert.Equal(t, other.ID(), component.Get[Body](e).Extra)
+}
+
+func TestARefusedPrefabIsTakenOnceItsScriptArrives(t *testing.T) {
+	g, dir := start(t, "a.star", "state(old = 1)"), t.TempDir()
+	lib, err := g.prefabs("p.json", `{"Name": "P", "Component": "A"}`)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "p.json"), []byte(`{"Name": "P", "Component": {"A": {"added": 5}}}`), 0o600))
+	var reports []error
+	stop, err := lib.Watch(dir, func(err error) { reports = append(reports, err) })
+	require.NoError(t, err)
+	defer stop()
+	for deadline := time.Now().Add(10 * time.Second); len(reports) == 0 && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		require.NoError(t, g.Flush())
+	}
+	require.NoError(t, g.reload("a.star", "state(old = 2)"))
+	require.Len(t, reports, 1, "the same fault is reported once")
+	require.ErrorContains(t, reports[0], `unknown field "added"`)
+
+	require.NoError(t, g.reload("a.star", "state(added = 0)"))
+	assert.Equal(t, []error{nil}, reports[1:])
+	e, err := lib.Spawn("P")
+	require.NoError(t, err)
+	g.expect(e, "A", `{"added":5}`)
+}
+
+func TestStateAndMessageShowNothingInternal(t *testing.T) {
+	for _, typ := range []reflect.Type{reflect.TypeFor[script.State](), reflect.TypeFor[script.Message]()} {
+		for _, f := range reflect.VisibleFields(typ) {
+			assert.True(t, !f.IsExported() || f.Name == "Name", "%v.%s", typ, f.Name)
+		}
+		for m := range reflect.PointerTo(typ).Methods() {
+			assert.NotContains(t, m.Type.String(), "tree.", m.Name)
+		}
+	}
 }

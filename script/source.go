@@ -60,7 +60,7 @@ func findFiles(fsys fs.FS, patterns []string) (files []string, err error) {
 		patterns = []string{"."}
 	}
 	for _, pattern := range patterns {
-		matches, err := fs.Glob(fsys, anyCaseExtension(path.Clean(pattern)))
+		_, matches, err := textfile.Glob(fsys, pattern)
 		if err != nil {
 			return nil, fmt.Errorf("script: the pattern %q: %w", pattern, err)
 		}
@@ -76,13 +76,6 @@ func findFiles(fsys fs.FS, patterns []string) (files []string, err error) {
 	}
 	slices.Sort(files)
 	return slices.Compact(files), nil
-}
-
-func anyCaseExtension(pattern string) string {
-	if isScriptFile(pattern) {
-		return pattern[:len(pattern)-len(extension)] + ".[sS][tT][aA][rR]"
-	}
-	return pattern
 }
 
 // appendFiles appends a script file, or those in and below a folder.

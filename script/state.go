@@ -15,6 +15,7 @@ import (
 // component.Type. The zero State belongs to no script. A copy of a State is
 // independent of the original.
 type State struct {
+	hidden `herald:"-"`
 	fields
 	stopped string
 	// draft is its place in runtime.drafts while a running call has its own
@@ -69,7 +70,7 @@ type draft struct {
 	before fields
 }
 
-// edit makes it safe to assign to s.Values until the running call ends.
+// edit makes it safe to assign to s.fields.Values until the running call ends.
 func (rt *runtime) edit(s *State) {
 	if s.draft >= len(rt.drafts) || rt.drafts[s.draft].state != s {
 		rt.drafts = append(rt.drafts, draft{s, s.fields})
@@ -84,7 +85,7 @@ func (rt *runtime) read(s *State, i int) starlark.Value {
 	v := fromPlain(rt.world, held)
 	if isOpen(v) && !isOpen(held) {
 		rt.edit(s)
-		s.Values[i] = v
+		s.fields.Values[i] = v
 	}
 	return v
 }
@@ -96,7 +97,7 @@ func (rt *runtime) write(s *State, i int, v starlark.Value) error {
 	plain, err := s.layout.admit(i, v)
 	if err == nil {
 		rt.edit(s)
-		s.Values[i] = plain
+		s.fields.Values[i] = plain
 	}
 	return err
 }
@@ -107,13 +108,13 @@ func (rt *runtime) settle(from int) (first error) {
 	for _, d := range rt.drafts[from:] {
 		s := d.state
 		s.draft = 0
-		for i, v := range s.Values {
+		for i, v := range s.fields.Values {
 			if !isOpen(v) {
 				continue
 			}
 			var err error
-			if s.Values[i], err = s.plainAt(i); err != nil {
-				s.Values[i] = d.before.at(i)
+			if s.fields.Values[i], err = s.plainAt(i); err != nil {
+				s.fields.Values[i] = d.before.at(i)
 			}
 			if first == nil {
 				first = err

@@ -266,29 +266,3 @@ func typeName(t reflect.Type) string {
 	}
 	return shorten(t.String())
 }
-
-// SelfDecoder is implemented by a json.Unmarshaler that wants the places in a
-// tree and the decoder's entity names. It is called on a shallow copy, which is
-// dropped after a fault. The node may be loose: see [Settle].
-type SelfDecoder interface {
-	DecodeTree(n *Node, c Context)
-}
-
-// Context is a decoding that is under way.
-type Context struct{ d *decoder }
-
-// Fail records a fault in a field, or in the whole value if field is "".
-func (c Context) Fail(at Pos, field, cause string) {
-	if field != "" {
-		c.d.path.push(field)
-		defer c.d.path.pop()
-	}
-	c.d.fail(at, "%s", cause)
-}
-
-// Decode decodes a field onto what target points to, and reports whether it had no fault.
-func (c Context) Decode(field string, n *Node, target any) bool {
-	before := len(c.d.faults)
-	c.d.step(field, n, reflect.ValueOf(target).Elem())
-	return len(c.d.faults) == before
-}

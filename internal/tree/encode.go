@@ -169,7 +169,7 @@ func (e *encoder) id(id entity.ID) *Node {
 	if e.ID != nil {
 		return e.ID(id)
 	}
-	return NewString(id.String())
+	return &Node{Kind: String, Entity: true, Text: id.String()}
 }
 
 func (e *encoder) structure(v reflect.Value) *Node {

@@ -190,12 +190,23 @@ func explainJSON(text []byte, err error) (offset int, cause string) {
 		return offset, explainLiteral(word)
 	case strings.Contains(cause, "after top-level value"):
 		return offset, "there is more after the first value; put several in a list: [first, second]"
+	case r == ':' && strings.Contains(cause, "after array value"):
+		return offset, `a name with a value needs braces around it inside [ ], as in [{"Name": value}]; or is a ] missing before it?`
+	case '0' <= r && r <= '9' && isCommaInNumber(text[:offset]):
+		return offset - 1, "a number cannot hold a comma; write it like 1234.5"
 	case strings.Contains(cause, "expecting ','"):
 		return offset, cause + "; is a comma or a closing bracket missing before it?"
 	case strings.Contains(cause, "after object name"):
 		return offset, cause + "; a colon goes between a name and its value"
 	}
 	return offset, cause
+}
+
+// isCommaInNumber reports whether a text ends in a digit and a comma.
+func isCommaInNumber(text []byte) bool {
+	number, ok := bytes.CutSuffix(text, []byte(","))
+	last, _ := utf8.DecodeLastRune(number)
+	return ok && '0' <= last && last <= '9'
 }
 
 func explainCurly(text []byte) string {

@@ -1,9 +1,11 @@
 package tree
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/herald-ec/herald/internal/walk"
@@ -97,23 +99,45 @@ func Settle(n, like *Node) *Node {
 		return &Node{Kind: like.Kind, Pos: n.Pos}
 	case n.Loose && like.Kind == List:
 		return Settle(&Node{Kind: List, Items: looseItems(n, reflect.TypeFor[any]()), Pos: n.Pos}, like)
+	case n.Loose && like.Kind == Bool && (n.Text == "0" || n.Text == "1"):
+		return &Node{Kind: Bool, Text: strconv.FormatBool(n.Text == "1"), Pos: n.Pos}
 	case n.Loose && n.Kind == String && like.Kind != String:
 		return guess(n)
 	case n.Loose && n.Kind == Object && like.Kind != Object && n.allNamed(itemKey):
 		return Settle(&Node{Kind: List, Items: n.values(), Pos: n.Pos}, nil)
 	}
-	settled := &Node{Kind: n.Kind, Text: n.Text, Pos: n.Pos}
+	settled := &Node{Kind: n.Kind, Entity: n.Entity, Text: n.Text, Pos: n.Pos}
 	for _, item := range n.Items {
 		settled.Items = append(settled.Items, Settle(item, nil))
 	}
+	exact, folded := map[string]*Node{}, map[string]*Node{}
+	for _, m := range slices.Backward(like.Members) {
+		exact[m.Key], folded[strings.ToLower(m.Key)] = m.Value, m.Value
+	}
 	for _, m := range n.grouped() {
-		var part *Node
-		if i := slices.IndexFunc(like.Members, func(l Member) bool { return strings.EqualFold(l.Key, m.Key) }); i >= 0 {
-			part = like.Members[i].Value
-		}
+		part := cmp.Or(exact[m.Key], folded[strings.ToLower(m.Key)])
 		settled.Members = append(settled.Members, Member{m.Key, m.Pos, Settle(m.Value, part)})
 	}
 	return settled
+}
+
+// describeMembers names what a loose object holds, since XML has no "object".
+func (n *Node) describeMembers() string {
+	const listed = 4
+	var names []string
+	for _, m := range n.Members {
+		name := Quote(m.Key)
+		if m.Key == "" {
+			name = m.Value.Describe()
+		}
+		if !slices.Contains(names, name) {
+			if len(names) == listed {
+				return "an element that holds " + strings.Join(names, ", ") + " and more"
+			}
+			names = append(names, name)
+		}
+	}
+	return "an element that holds " + strings.Join(names, ", ")
 }
 
 // grouped returns the members, with those that XML repeats made one list.

@@ -41,8 +41,10 @@ func (d *decoder) leaf(n *Node, v reflect.Value) bool {
 		d.duration(n, p)
 	case *time.Time:
 		d.time(n, p)
-	case SelfDecoder:
-		p.DecodeTree(n, Context{d})
+	case *big.Int, *big.Float, *big.Rat:
+		d.big(n, v)
+	case selfDecoded:
+		p.selfDecoder().Decode(p, n, Context{d})
 	case json.Unmarshaler:
 		if _, reads := p.(encoding.TextUnmarshaler); reads && n.Kind == String && n.Loose {
 			d.text(n, v)
@@ -91,6 +93,24 @@ func (d *decoder) time(n *Node, p *time.Time) {
 		}
 	}
 	d.mismatch(n, `a time with its zone, like "2030-12-31T23:59:00Z" or "2030-12-31 23:59:00+01:00"`)
+}
+
+// big reads a number of math/big, which takes quadratic time over digits and,
+// left to itself, reads the whole number 010 as 8.
+func (d *decoder) big(n *Node, v reflect.Value) {
+	const longest = 10_000
+	whole, isWhole := v.Addr().Interface().(*big.Int)
+	switch {
+	case len(n.Text) > longest:
+		d.fail(n.Pos, "the number has more than %d digits", longest)
+	case isWhole:
+		v.SetZero()
+		if _, ok := whole.SetString(n.Text, 10); !ok {
+			d.mismatch(n, "a whole number in plain digits")
+		}
+	default:
+		d.text(n, v)
+	}
 }
 
 func (d *decoder) text(n *Node, v reflect.Value) {
@@ -155,7 +175,9 @@ func (d *decoder) bytes(n *Node, v reflect.Value) {
 func (d *decoder) scalar(n *Node, v reflect.Value) {
 	switch {
 	case v.Kind() == reflect.String:
-		if v.SetString(n.Text); n.Kind != String {
+		if v.SetString(n.Text); n.Kind != String && n.Loose {
+			d.mismatch(n, "plain text")
+		} else if n.Kind != String {
 			d.mismatch(n, "text in quotes")
 		}
 	case v.Kind() == reflect.Bool:
@@ -256,12 +278,15 @@ func (d *decoder) float(n *Node, v reflect.Value) {
 }
 
 // plain returns what an `any` gets: nil, bool, int64, uint64, float64, string,
-// []any or map[string]any.
+// entity.ID, []any or map[string]any.
 func (d *decoder) plain(n *Node) any {
 	switch n.Kind {
 	case Bool:
 		return n.Text == "true"
 	case String:
+		if n.Entity {
+			return d.id(n)
+		}
 		return n.Text
 	case Number:
 		if i, err := strconv.ParseInt(n.Text, 10, 64); err == nil {

@@ -31,7 +31,7 @@ func (s *Schemas) Of(defaults any) *Node {
 	t := reflect.TypeOf(defaults).Elem()
 	values, _ := Encode(defaults)
 	var schema *Node
-	switch _, listsItsFields := defaults.(SelfDecoder); {
+	switch _, listsItsFields := defaults.(selfDecoded); {
 	case listsItsFields && values.Kind == Object:
 		schema = objectSchema(&Node{Kind: Object})
 		for _, m := range values.Members {

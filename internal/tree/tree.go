@@ -35,6 +35,9 @@ type Node struct {
 	// Loose marks a String or Object from a source without types, such as XML
 	// or a form. What it is decoded onto decides what it means.
 	Loose bool
+	// Entity marks a String that [Encode] made of an entity, for a target
+	// whose Go type says nothing.
+	Entity bool
 	// Text is "true" or "false", a number as JSON writes it, or a string.
 	Text    string
 	Items   []*Node
@@ -100,9 +103,11 @@ func (n *Node) Describe() string {
 		return "the text " + Quote(n.Text)
 	case List:
 		return "a list"
-	default:
-		return "an object"
 	}
+	if n.Loose && len(n.Members) > 0 {
+		return n.describeMembers()
+	}
+	return "an object"
 }
 
 // Quote returns text that a user wrote, quoted and cut short, for an error.
