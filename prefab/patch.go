@@ -44,9 +44,9 @@ func same(a, b reflect.Value) bool {
 }
 
 // patchLeaf merges the changed members into a type that reads itself from a
-// JSON object, as a script's state does.
+// JSON object.
 func patchLeaf(v, was, now reflect.Value) {
-	if same(was, now) {
+	if same(was, now) || tree.Patch(v.Addr().Interface(), was.Interface(), now.Interface()) {
 		return
 	}
 	before, _ := tree.Encode(was.Interface())

@@ -28,33 +28,6 @@ func unmarshal(text []byte, into decodable) error {
 	return tree.Decode(n, into)
 }
 
-// hidden lets the optional packages work on a State or a Message, and keeps
-// their means out of its API.
-type hidden struct {
-	viaTree
-	// Values makes that selector ambiguous, so other packages cannot reach fields.Values.
-	Values struct{}
-}
-
-type viaTree = tree.Via[treeDecoder] // an alias, so that the field is unexported
-
-type decodable interface {
-	decodeTree(n *tree.Node, c tree.Context)
-}
-
-// treeDecoder reads from a file with the places of faults and the entity names of a scene.
-type treeDecoder struct{}
-
-func (treeDecoder) Decode(target any, n *tree.Node, c tree.Context) {
-	target.(decodable).decodeTree(n, c)
-}
-
-// Reusable holds until the script is reloaded, because Values is copied before any change.
-func (treeDecoder) Reusable(decoded any) bool {
-	s, ok := decoded.(*State)
-	return ok && s.layout != nil && s.layout.next.Load() == nil
-}
-
 func (s *State) decodeTree(n *tree.Node, c tree.Context) {
 	if given := n.Get(stoppedKey); given != nil && given.Kind == tree.String {
 		rest := *n

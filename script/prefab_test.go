@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -174,4 +175,18 @@ func TestStateAndMessageShowNothingInternal(t *testing.T) {
 			assert.NotContains(t, m.Type.String(), "tree.", m.Name)
 		}
 	}
+}
+
+func TestALiveInstanceKeepsTheRestOfAStruct(t *testing.T) {
+	const text = `{"Name": "P", "Live": true, "Component": {"A": {"n": 2, "at": {"X": 1}}}}`
+	g := start(t, "a.star", "state(n = 0, at = struct(X = 0, Y = 0))\n"+onPoke("self.n = 7\nself.at.Y = 7"))
+	lib, err := g.prefabs("p.json", text)
+	require.NoError(t, err)
+	poked, _ := lib.Spawn("P")
+	other, _ := lib.Spawn("P")
+	g.post(poked, Poke{})
+	g.write("p.json", strings.Replace(text, `"X": 1`, `"X": 5`, 1))
+	require.NoError(t, lib.Reload())
+	g.expect(poked, "A", `{"n":7,"at":{"$struct":{"X":5,"Y":7}}}`)
+	g.expect(other, "A", `{"n":2,"at":{"$struct":{"X":5,"Y":0}}}`)
 }

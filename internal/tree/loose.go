@@ -59,10 +59,16 @@ func looseItems(n *Node, item reflect.Type) []*Node {
 	if n.Kind != Object || len(n.Members) == 0 || !n.allNamed(n.Members[0].Key) {
 		return []*Node{n}
 	}
-	if !n.allNamed(itemKey) && n.couldBe(pointee(item)) {
+	if item = pointee(item); !n.allNamed(itemKey) && (n.couldBe(item) || n.onlyNames() && !n.allNamed(item.Name())) {
 		return []*Node{n}
 	}
 	return n.values()
+}
+
+// onlyNames reports whether all members are empty, as in <Tags><Sword/></Tags>.
+// Taken for items, they would lose the one thing that they say.
+func (n *Node) onlyNames() bool {
+	return !slices.ContainsFunc(n.Members, func(m Member) bool { return !m.Value.IsBlank() })
 }
 
 // couldBe reports whether an object whose members have one name is a t.

@@ -8,8 +8,9 @@ type SelfDecoder interface {
 	// Decode is called with a pointer to a shallow copy, which is dropped after
 	// a fault. The node may be loose: see [Settle].
 	Decode(target any, n *Node, c Context)
-	// Reusable answers for the function of that name.
+	// Reusable and Patch answer for the functions of those names.
 	Reusable(decoded any) bool
+	Patch(target, was, now any) bool
 }
 
 // Via, embedded in a type, has the zero D decode it. It takes no room, and adds
@@ -25,6 +26,13 @@ type selfDecoded interface{ selfDecoder() SelfDecoder }
 func Reusable(decoded any) bool {
 	s, ok := decoded.(selfDecoded)
 	return ok && s.selfDecoder().Reusable(decoded)
+}
+
+// Patch has what target points to take the difference between two values of its
+// type, if it has a way of its own to do that, and reports whether it has.
+func Patch(target, was, now any) bool {
+	s, ok := target.(selfDecoded)
+	return ok && s.selfDecoder().Patch(target, was, now)
 }
 
 // Context is a decoding that is under way.

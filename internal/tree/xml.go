@@ -118,7 +118,7 @@ func (p *xmlParser) attributes(m *Member, tag xml.StartElement, offset, depth in
 		switch key := a.Name.Local; {
 		case a.Name.Space != "" && key == "nil" && (a.Value == "true" || a.Value == "1"):
 			exact = &Node{Pos: at}
-		case a.Name.Space != "" || key == "xmlns":
+		case a.Name.Space != "" && a.Name.Space != tag.Name.Space || key == "xmlns": // another tool's
 		case key == jsonAttribute:
 			var err error
 			if exact, err = parseJSON([]byte(a.Value), MaxDepth-depth, p.most-p.values); errors.As(err, &faults) {

@@ -75,3 +75,21 @@ func TestHasComments(t *testing.T) {
 		assert.Equal(t, want, tree.HasComments([]byte(text)), text)
 	}
 }
+
+func TestAnEmptyElementInAListIsNotTakenForAnItem(t *testing.T) {
+	var got struct {
+		Tags []string
+		Path []vec
+	}
+	assert.ErrorContains(t, tree.Decode(parseXML(t, `<a><Tags><Sword/></Tags></a>`), &got), `an element that holds "Sword"`)
+	assert.ErrorContains(t, tree.Decode(parseXML(t, `<a><Path><Z/></Path></a>`), &got), `unknown field "Z"`)
+	require.NoError(t, tree.Decode(parseXML(t, `<a><Tags><Item/></Tags><Path><Vec/></Path></a>`), &got))
+	assert.Equal(t, []string{""}, got.Tags)
+	assert.Equal(t, []vec{{}}, got.Path)
+}
+
+func TestAnAttributeWithItsElementsPrefixCounts(t *testing.T) {
+	var got vec
+	require.NoError(t, tree.Decode(parseXML(t, `<g:a xmlns:g="game" xmlns:e="editor" g:X="3" e:Y="4"/>`), &got))
+	assert.Equal(t, vec{X: 3}, got)
+}
