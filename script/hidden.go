@@ -16,6 +16,9 @@ type hidden struct {
 
 type viaTree = tree.Via[treeDecoder] // an alias, so that the field is unexported
 
+// Package tree finds the decoder through a method that a linter cannot see called.
+var _ = hidden{}.viaTree
+
 type decodable interface {
 	decodeTree(n *tree.Node, c tree.Context)
 }

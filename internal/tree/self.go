@@ -13,7 +13,7 @@ type SelfDecoder interface {
 	Patch(target, was, now any) bool
 }
 
-// Via, embedded in a type, has the zero D decode it. It takes no room, and adds
+// Via has the zero D decode the type that embeds it. It takes no room, and adds
 // no method to the type's API.
 type Via[D SelfDecoder] struct{}
 
