@@ -36,14 +36,13 @@ type Bridge struct {
 	outgoing lane // publishes
 	leaving  lane // unsubscribes
 	errors   reporter
-	outlets  []*outlet // belongs to the world's goroutine
+	hub      *hub // belongs to the outgoing lane
 
 	closed chan struct{}
 
 	mu       sync.Mutex
 	inlets   []*inlet
-	watching bool   // a goroutine waits for the world to close
-	sending  *event // what the outgoing lane is publishing
+	watching bool // a goroutine waits for the world to close
 }
 
 // event is one call of the bus's Publish.
@@ -137,14 +136,13 @@ func (b *Bridge) send(e *event) {
 }
 
 func (b *Bridge) publish(e *event) {
-	b.setSending(e)
-	defer b.setSending(nil)
 	defer b.errors.catch(e.topic, "a subscriber")
+	if e.fromWorld {
+		if b.hub == nil {
+			b.hub = cmp.Or(hubOf(b.bus), new(hub))
+		}
+		b.hub.startSending(sending{b, e.topic})
+		defer b.hub.endSending(sending{b, e.topic})
+	}
 	b.bus.Publish(e.topic, e.args...)
-}
-
-func (b *Bridge) setSending(e *event) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.sending = e
 }

@@ -8,13 +8,12 @@ import (
 	"github.com/herald-ec/herald/message"
 )
 
-// isPublishing reports whether the calling handler is hearing this bridge's own
-// [Out], which must not go back into the world.
-func (b *Bridge) isPublishing(topic string) bool {
-	b.mu.Lock()
-	e := b.sending
-	b.mu.Unlock()
-	return e != nil && e.fromWorld && e.topic == topic && b.outgoing.isCaller()
+// hearsOwnWorld reports whether the calling handler is hearing an [Out] of its
+// own world, by any bridge, which must not go back in.
+func (in *inlet) hearsOwnWorld() bool {
+	return in.hub.isSending(func(s sending) bool {
+		return s.bridge.world == in.bridge.world && s.topic == in.topic && s.bridge.outgoing.isCaller()
+	})
 }
 
 // echo is a message that came in from an outlet's own topic, and is in the
@@ -25,11 +24,16 @@ type echo struct {
 }
 
 func (b *Bridge) expectEcho(topic string, env entity.Envelope, m message.Message) {
-	for _, out := range b.outlets {
-		if out.topic == topic && out.hears(m) {
+	for _, out := range *outletsOf(b.world) {
+		if out.topic == topic && out.hears(m) && out.bridge.sharesBus(b) {
 			out.echoes = append(out.echoes, echo{env, m})
 		}
 	}
+}
+
+// sharesBus does not use ==, which panics on a wrapper that holds a func or a map.
+func (b *Bridge) sharesBus(other *Bridge) bool {
+	return b == other || isCopy(reflect.ValueOf(b.bus), reflect.ValueOf(other.bus))
 }
 
 // isEcho reports whether a message is an expected echo, and stops expecting it.

@@ -105,7 +105,7 @@ type overtakenBus struct {
 }
 
 func (b *overtakenBus) Publish(topic string, args ...any) {
-	if b.overtake != nil {
+	if b.overtake != nil && topic == "t" {
 		var other sync.WaitGroup
 		other.Go(b.overtake)
 		other.Wait()
@@ -123,4 +123,26 @@ func TestAnEqualEventThatOvertakesTheBridgeIsNoEcho(t *testing.T) {
 	}
 	r.orc.Emit(1)
 	assert.Equal(t, messages(1, 2), append(r.frame(), r.frame()...))
+}
+
+func TestNoEchoBetweenTwoBridgesOfOneWorld(t *testing.T) {
+	inBothModes(t, func(t *testing.T, r *rig) {
+		inward, elsewhere := eventbus.New(r.world, r.bus, eventbus.Config{}), eventbus.New(r.world, EventBus.New(), eventbus.Config{})
+		defer inward.Close()
+		defer elsewhere.Close()
+		eventbus.In[Damage](inward, "t", nil)
+		eventbus.Out[Damage](r.Bridge, "t", nil)
+		relayed := 0
+		eventbus.Out(elsewhere, "t", func(entity.Envelope, Damage) []any { relayed++; return nil })
+		onBus := subscribe[Damage](r, "t")
+		for side, start := range map[string]func(){
+			"bus":  func() { r.bus.Publish("t", Damage{1}) },
+			"host": func() { r.world.Broadcast(Damage{1}) },
+		} {
+			start()
+			assert.Len(t, append(append(r.frame(), r.frame()...), r.frame()...), 1, side)
+			assert.Len(t, onBus.take(), 1, side)
+		}
+		assert.Equal(t, 2, relayed, "the same topic on another bus is no echo")
+	})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/herald-ec/herald/message"
 )
 
-// Option configures a topic in [In].
+// Option configures a topic in [In]. A nil Option does nothing.
 type Option func(*options)
 
 type options struct{ mapper, target *any }
@@ -38,7 +38,9 @@ func To(f any) Option { return func(o *options) { o.target = &f } }
 func In[M any](b *Bridge, topic string, opts ...Option) {
 	var o options
 	for _, opt := range opts {
-		opt(&o)
+		if opt != nil {
+			opt(&o)
+		}
 	}
 	sig, err := newSignature(reflect.TypeFor[M](), o)
 	if err != nil {
@@ -52,6 +54,7 @@ func In[M any](b *Bridge, topic string, opts ...Option) {
 // inlet is one topic on its way in.
 type inlet struct {
 	bridge *Bridge
+	hub    *hub
 	topic  string
 	signature
 	unsubscribe func()
@@ -62,7 +65,7 @@ func (b *Bridge) isDeaf() bool { return b.isClosed() || isDone(b.world.Inbox().D
 // receive runs on the publisher's goroutine, under the bus's lock.
 func (in *inlet) receive(payload []any) {
 	b := in.bridge
-	if b.isDeaf() || b.isPublishing(in.topic) {
+	if b.isDeaf() || in.hearsOwnWorld() {
 		return
 	}
 	defer b.errors.catch(in.topic, "the Map function")

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/seam"
 	"github.com/herald-ec/herald/message"
 )
 
 // Out publishes each message of type M on a topic, whatever its route or
-// target; M may be an interface. A message that this bridge brought in from the
-// same topic is not published again, and this bridge does not bring back in
-// what Out published.
+// target; M may be an interface. A message that came in from the same topic is
+// not published again, and what Out published does not come back into the
+// world, even by another of its bridges to that bus.
 //
 // If args is nil, the payload is the message. Otherwise it is what args
 // returns: several arguments, or none. It runs on the world's goroutine as a
@@ -24,7 +25,7 @@ func Out[M any](b *Bridge, topic string, args func(entity.Envelope, M) []any) {
 	if args == nil {
 		args = func(_ entity.Envelope, m M) []any { return []any{m} }
 	}
-	out := &outlet{topic: topic, hears: func(m message.Message) bool { _, ok := m.(M); return ok }}
+	out := &outlet{bridge: b, topic: topic, hears: func(m message.Message) bool { _, ok := m.(M); return ok }}
 	out.cancel = entity.Listen(b.world, func(env entity.Envelope, m M) {
 		if b.isClosed() {
 			b.leaveWorld()
@@ -33,20 +34,28 @@ func Out[M any](b *Bridge, topic string, args func(entity.Envelope, M) []any) {
 			b.send(&event{topic: topic, args: slices.Clone(args(env, m)), fromWorld: true})
 		}
 	})
-	b.outlets = append(b.outlets, out)
+	all := outletsOf(b.world)
+	*all = append(*all, out)
 }
 
 // outlet is one message type on its way out. It belongs to the world's goroutine.
 type outlet struct {
+	bridge *Bridge
 	topic  string
 	hears  func(message.Message) bool
 	cancel func()
 	echoes []echo
 }
 
+// outletsOf returns those of all the world's bridges.
+func outletsOf(w *entity.World) *[]*outlet { return seam.Extension[[]*outlet](seam.Of(w)) }
+
 func (b *Bridge) leaveWorld() {
-	for _, out := range b.outlets {
-		out.cancel()
+	all := outletsOf(b.world)
+	for _, out := range *all {
+		if out.bridge == b {
+			out.cancel()
+		}
 	}
-	b.outlets = nil
+	*all = slices.DeleteFunc(*all, func(out *outlet) bool { return out.bridge == b })
 }

@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"sync"
 
 	"github.com/asaskevich/EventBus"
 )
 
 func (b *Bridge) joinBus(in *inlet) {
-	in.unsubscribe = subscribe(b.bus, in.topic, in.lastNilable(), in.receive)
+	if in.hub = hubOf(b.bus); in.hub == nil {
+		panic(fmt.Sprintf("eventbus: In: the bus, a %T, did not call a handler during Publish; pass one from EventBus.New", b.bus))
+	}
+	in.unsubscribe = in.hub.subscribe(b.bus, in.topic, in.lastNilable(), in.receive)
 	b.mu.Lock()
 	b.inlets = append(b.inlets, in)
 	if !b.watching {
@@ -50,9 +52,8 @@ func (b *Bridge) leaveBus() {
 //
 // The bus tells handlers apart by type and code, and all of these share their
 // code. So each gets a type of its own, through a result that the bus ignores.
-func subscribe(bus EventBus.Bus, topic string, fixed int, receive func([]any)) (unsubscribe func()) {
-	numbers := numbersOf(bus)
-	n := numbers.take()
+func (h *hub) subscribe(bus EventBus.Bus, topic string, fixed int, receive func([]any)) (unsubscribe func()) {
+	n := h.takeNumber()
 	params := append(slices.Repeat([]reflect.Type{reflect.TypeFor[any]()}, fixed), reflect.TypeFor[[]any]())
 	mark := reflect.ArrayOf(n, reflect.TypeFor[handlerMark]())
 	results := []reflect.Value{reflect.Zero(mark)}
@@ -63,7 +64,7 @@ func subscribe(bus EventBus.Bus, topic string, fixed int, receive func([]any)) (
 	mustSubscribe(bus, topic, handler)
 	return func() {
 		_ = bus.Unsubscribe(topic, handler) // fails only if the handler is gone already
-		numbers.give(n)
+		h.giveNumber(n)
 	}
 }
 
@@ -89,49 +90,4 @@ func payloadOf(args []reflect.Value) []any {
 		}
 	}
 	return payload
-}
-
-// numbers hands out the numbers that make handler types differ on one bus.
-// They are reused, because Go never frees a type.
-type numbers struct {
-	mu   sync.Mutex
-	next int
-	free []int
-}
-
-// numbersTopic is where the bridges of a bus find its numbers.
-const numbersTopic = "herald/eventbus"
-
-// numbersOf keeps the numbers in a handler on the bus itself, so that they
-// live as long as it does. If two bridges race to put one there, the first answers.
-func numbersOf(bus EventBus.Bus) (found *numbers) {
-	if !bus.HasCallback(numbersTopic) {
-		own := new(numbers)
-		mustSubscribe(bus, numbersTopic, func(answer **numbers) {
-			if *answer == nil {
-				*answer = own
-			}
-		})
-	}
-	if bus.Publish(numbersTopic, &found); found == nil {
-		panic(fmt.Sprintf("eventbus: In: the bus, a %T, did not call a handler during Publish; pass one from EventBus.New", bus))
-	}
-	return found
-}
-
-func (ns *numbers) take() (n int) {
-	ns.mu.Lock()
-	defer ns.mu.Unlock()
-	if last := len(ns.free) - 1; last >= 0 {
-		n, ns.free = ns.free[last], ns.free[:last]
-		return n
-	}
-	ns.next++
-	return ns.next
-}
-
-func (ns *numbers) give(n int) {
-	ns.mu.Lock()
-	defer ns.mu.Unlock()
-	ns.free = append(ns.free, n)
 }
