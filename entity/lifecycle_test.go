@@ -109,6 +109,18 @@ func TestFiveThousandSendsInCreatedAreNoStorm(t *testing.T) {
 	}
 }
 
+func TestComponentOnItsWayOutGetsNoMail(t *testing.T) {
+	w, d := entity.NewWorld(), diary{}
+	e := spawnWith(w, first{actor{func(self entity.Entity, msg message.Message) {
+		if d.note("leaver", msg); msg == (message.Destroyed{Cause: message.ComponentRemoved}) {
+			self.SendMessage(self.ID(), ping{})
+		}
+	}}})
+	component.Add(e, second{d.mail("sibling")})
+	component.Remove[first](e)
+	d.expect(t, "leaver Created{}", "leaver Destroyed{component removed}", "sibling ping{0}")
+}
+
 func TestComponentMayBeAddedAgainInItsOwnDestroyed(t *testing.T) {
 	w, d := entity.NewWorld(), diary{}
 	e := spawnWith(w, first{on(func(self entity.Entity, _ message.Destroyed) { component.Add(self, first{d.all("heir")}) })})
