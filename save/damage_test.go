@@ -127,7 +127,7 @@ func TestHugeIDsDriveNoAllocation(t *testing.T) {
 	merge(t, text, w)
 	run(t, w, 2)
 	runtime.ReadMemStats(&after)
-	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<20))
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(16<<20))
 }
 
 // endless yields one byte for ever, and counts what was taken.

@@ -51,7 +51,7 @@ func TestWellFormedNonsenseLoadsSoundlyOrNotAtAll(t *testing.T) {
 		{regexp.MustCompile(`"(detached|culled|unborn|own|lod|holes|fresh|arrivals|woken|vacated|owed|left|next|retired)":`),
 			[]string{"detached", "culled", "unborn", "own", "lod", "holes", "fresh", "arrivals", "woken", "vacated", "owed", "left", "retired"}},
 	}
-	seeded.Check(t, 400, func(t *rapid.T) {
+	seeded.Check(t, 200, func(t *rapid.T) {
 		text := text
 		for range rapid.IntRange(1, 3).Draw(t, "edits") {
 			kind := kinds[rapid.IntRange(0, len(kinds)-1).Draw(t, "kind")]

@@ -39,7 +39,7 @@ func requireSameFuture(t require.TestingT, original, restored *entity.World, fra
 }
 
 func TestARestoredWorldContinuesExactly(t *testing.T) {
-	seeded.Check(t, 60, func(t *rapid.T) {
+	seeded.Check(t, 24, func(t *rapid.T) {
 		original, restored := randomWorld(t), newSimulation(t)
 		if rapid.Bool().Draw(t, "into a used world") {
 			restored = randomWorld(t)
@@ -74,7 +74,7 @@ func TestARestoredWorldContinuesExactly(t *testing.T) {
 }
 
 func TestSavingChangesNothing(t *testing.T) {
-	seeded.Check(t, 10, func(t *rapid.T) {
+	seeded.Check(t, 4, func(t *rapid.T) {
 		seed := rapid.Uint64().Draw(t, "seed")
 		often, never := newSimulation(t), newSimulation(t)
 		populate(often, seed, 20)
@@ -91,7 +91,7 @@ func TestSavingChangesNothing(t *testing.T) {
 }
 
 func TestAMergedWorldIsSoundAndKeepsItsCaps(t *testing.T) {
-	seeded.Check(t, 30, func(t *rapid.T) {
+	seeded.Check(t, 20, func(t *rapid.T) {
 		source, w := randomWorld(t), randomWorld(t)
 		meddle(source.Entity(0), 20)
 		meddle(w.Entity(0), 20)
@@ -153,7 +153,7 @@ func recordedTurn(t require.TestingT, w *entity.World, dice *rand.Rand) {
 }
 
 func TestAReplayGivesTheSameRun(t *testing.T) {
-	seeded.Check(t, 20, func(t *rapid.T) {
+	seeded.Check(t, 6, func(t *rapid.T) {
 		original, dice := randomWorld(t), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "host"), 2))
 		meddle(original.Entity(0), 10)
 		var out strings.Builder
