@@ -40,6 +40,7 @@ type Group struct {
 	counts []int
 	seats  []*seats // by level; nil where there is no Max
 
+	newcomers   []uint64 // members that wait for their first ranking
 	movers      []mover  // members that may change level in this frame
 	moved       []move   // members whose Level has changed and whose rules have not
 	interrupted []uint64 // members whose rules a panic left half applied
@@ -150,13 +151,13 @@ func (g *Group) handle(m *member, self entity.Entity, msg message.Message) {
 	switch msg := msg.(type) {
 	case message.Created:
 		*m = member{AwakeUntil: m.AwakeUntil}
-		g.movers = append(g.movers, mover{id: id})
+		g.newcomers = append(g.newcomers, id)
 	case message.Restored:
 		if m.Ranked && m.Level >= 0 && m.Level < len(g.counts) {
 			g.enter(id, m, m.Level, true)
 		} else {
 			*m = member{}
-			g.movers = append(g.movers, mover{id: id})
+			g.newcomers = append(g.newcomers, id)
 		}
 	case message.Destroyed:
 		g.leave(id, m)

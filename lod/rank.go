@@ -79,12 +79,13 @@ func (g *Group) rank() {
 		g.interrupted = g.interrupted[1:]
 		g.applyRules(id)
 	}
-	for i := range g.movers {
-		if m := g.member(g.movers[i].id); m != nil && !m.Ranked {
-			m.Cost = g.cost(m, g.world.Entity(entity.ID(g.movers[i].id)))
-			g.movers[i].cost = m.Cost
+	for _, id := range g.newcomers {
+		if m := g.member(id); m != nil && !m.Ranked {
+			m.Cost = g.cost(m, g.world.Entity(entity.ID(id)))
+			g.movers = append(g.movers, mover{id, m.Cost})
 		}
 	}
+	g.newcomers = nil
 	budget := g.config.MaxChanges
 	if budget == 0 {
 		budget = math.MaxInt

@@ -22,7 +22,6 @@ func (r *registry) Loaded(arrivals []seam.Arrivals, shift time.Duration) {
 		}
 	}
 	for _, g := range r.groups {
-		g.dropStaleMovers()
 		g.spillSurplus()
 	}
 }
@@ -44,14 +43,6 @@ func (g *Group) liftFormerRules(loaded seam.Arrivals) {
 			}
 		}
 	}
-}
-
-// dropStaleMovers forgets what the world noted before the load gave its IDs to others.
-func (g *Group) dropStaleMovers() {
-	g.movers = slices.DeleteFunc(g.movers, func(each mover) bool {
-		m := g.member(each.id)
-		return m == nil || m.Ranked
-	})
 }
 
 func (g *Group) spillSurplus() {

@@ -3,6 +3,7 @@ package save_test
 import (
 	"errors"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -10,6 +11,7 @@ import (
 	"github.com/herald-ec/herald/component"
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/lod"
+	"github.com/herald-ec/herald/message"
 	"github.com/herald-ec/herald/save"
 )
 
@@ -188,4 +190,30 @@ func TestLevelsOfDetailFollowTheirNewConfig(t *testing.T) {
 	require.NoError(t, read(saved(t, w), unruled))
 	assert.Equal(t, 6, component.StoreOf[Meter](unruled).Len())
 	assert.ErrorContains(t, read(saved(t, w), worldOf[Meter]()), `no component type "lod:g"; call lod.New`)
+}
+
+func TestAMemberWokenBeforeItsFirstRankingResumesExactly(t *testing.T) {
+	setUp := func() (*entity.World, *lod.Group) {
+		w := entity.NewWorld()
+		g, err := lod.New(w, lod.Config{
+			Name: "g", Levels: []lod.Level{{Within: 1, Max: 1}, {}}, Every: 10, WakeOn: message.Types(Wake{}), WakeFor: time.Hour,
+			Distance: func(entity.Entity) float64 { return 5 },
+		})
+		require.NoError(t, err)
+		return w, g
+	}
+	w, g := setUp()
+	spilled, other := w.Spawn(), w.Spawn()
+	for _, e := range []entity.Entity{spilled, other} {
+		g.Add(e)
+		w.SendMessage(e.ID(), Wake{})
+	}
+	other.Destroy()
+	restored, same := setUp()
+	require.NoError(t, read(saved(t, w), restored))
+	for range 10 {
+		run(t, w, 1)
+		run(t, restored, 1)
+		require.Equal(t, g.Count(0), same.Count(0))
+	}
 }
