@@ -31,7 +31,7 @@ func chart(lines []line) string {
 			colour = "#d9731a"
 		}
 		put(`<text x="470" y="%d" text-anchor="end">%s <tspan fill="#777">vs %s</tspan></text>`,
-			y+13, html.EscapeString(strings.ReplaceAll(l.label, "`", "")), html.EscapeString(l.baseline))
+			y+13, html.EscapeString(strings.ReplaceAll(l.label, "`", "")), html.EscapeString(strings.ReplaceAll(l.baseline, "`", "")))
 		put(`<text x="516" y="%d" text-anchor="end" font-weight="bold">%s</text>`, y+13, significant(l.ratio()))
 		put(`<rect x="%.1f" y="%d" width="%.1f" height="14" fill="%s"/>`, min(x, axisX), y+2, max(math.Abs(x-axisX), 1), colour)
 		put(`<path d="M%.1f %d v18" stroke="#000" stroke-width="2"/>`, xOf(l.limit), y)

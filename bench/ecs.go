@@ -100,7 +100,7 @@ func sliceMove(n int) job {
 }
 
 func changeSuite(peer *peer, n int) suite {
-	s := suite{name: "change", items: n, runs: 5, sides: []side{peer.side(enTT, "change", n)}}
+	s := suite{name: "change", items: n, runs: 20, sides: []side{peer.side(enTT, "change", n)}}
 	for _, detach := range []bool{false, true} {
 		for _, others := range []int{1, 10} {
 			name := fmt.Sprintf("%s, beside %d", map[bool]string{false: "Add + remove", true: "Detach + attach"}[detach], others)

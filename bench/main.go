@@ -23,7 +23,7 @@ func main() {
 	flag.StringVar(&s.entt, "entt", "", "`folder` that holds entt/entt.hpp; without it EnTT is not run (needs g++)")
 	flag.StringVar(&s.only, "only", "", "run only the suites whose name matches this `regexp`")
 	flag.StringVar(&s.chart, "chart", "", "also write the ratios to this SVG `file`")
-	flag.IntVar(&s.rounds, "rounds", 9, "timed rounds of each side; the median counts")
+	flag.IntVar(&s.rounds, "rounds", 15, "timed rounds of each side; the median counts")
 	flag.Parse()
 	if err := run(s, os.Stdout, os.Stderr); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

@@ -48,6 +48,23 @@ func postSuite(n int) suite {
 	}
 }
 
+func traceSuite(n int) suite {
+	const off = "tracing off"
+	order := shuffled(n)
+	return suite{
+		name: "trace", items: n, runs: 5,
+		sides: []side{
+			{off, func() job { return heraldPost(order, false) }},
+			{"on", func() job {
+				w, ids, result := healthyWorld(n)
+				w.StartTrace(n)
+				return job{result: result, run: func() { postPlain(w, ids, order) }}
+			}},
+		},
+		rows: []row{{"Post and deliver, tracing on", "on", off, 0}},
+	}
+}
+
 func healthyWorld(n int) (*entity.World, []entity.ID, func() float64) {
 	w := entity.NewWorld()
 	ids := w.SpawnMany(n)
@@ -66,12 +83,14 @@ func heraldPost(order []int, packed bool) job {
 			must(w.Flush())
 		}}
 	}
-	return job{result: result, run: func() {
-		for n, i := range order {
-			w.PostMessage(ids[i], damage{Amount: int64(n)})
-		}
-		must(w.Flush())
-	}}
+	return job{result: result, run: func() { postPlain(w, ids, order) }}
+}
+
+func postPlain(w *entity.World, ids []entity.ID, order []int) {
+	for n, i := range order {
+		w.PostMessage(ids[i], damage{Amount: int64(n)})
+	}
+	must(w.Flush())
 }
 
 func textbookPost(order []int) job {

@@ -55,6 +55,7 @@ func suites(peer *peer, shrink int) []suite {
 		updateSuite(million),
 		createSuite(million),
 		postSuite(tenThousand),
+		traceSuite(tenThousand),
 		broadcastSuite(tenThousand, million),
 		viewSuite(peer, million/10),
 		changeSuite(peer, million/10),
