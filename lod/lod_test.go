@@ -205,7 +205,9 @@ func TestRankingSettlesOnTheSortedOrder(t *testing.T) {
 				}
 			}
 			require.Equal(t, want, town.levels(order...))
-			require.Equal(t, counts, [3]int{town.Count(0), town.Count(1), town.Count(2)})
+			for level, count := range counts {
+				require.Equal(t, count, town.Count(level))
+			}
 		}
 	})
 }

@@ -1,19 +1,16 @@
 package main
 
-import (
-	"log"
-	"os"
-)
+import "os"
 
 func playWith(keys string) {
 	in, out, err := os.Pipe()
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer func(old *os.File) { os.Stdin = old }(os.Stdin)
 	os.Stdin = in
 	if _, err := out.WriteString(keys); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	out.Close()
 	main()
