@@ -38,7 +38,7 @@ func (s *settings) parse(d *codec.Decoder) (*load, error) {
 	if err := readFraming(d, &l.doc); err != nil {
 		return nil, err
 	}
-	return l, l.checkFraming()
+	return l, l.mentionDamage(l.checkFraming())
 }
 
 // prepare reads every value. The checksum comes last, because any other error says more.
@@ -46,13 +46,21 @@ func (l *load) prepare(more ...func() error) error {
 	living, next := l.world.Len(), l.core.Slots.Peek(1)[0]
 	for _, stage := range append(more, l.readStores, l.readPending) {
 		if err := stage(); err != nil {
-			return err
+			return l.mentionDamage(err)
 		}
 	}
 	if l.world.Len() != living || l.core.Slots.Peek(1)[0] != next {
 		return errors.New("an unmarshal, Migrate or Convert function spawned or destroyed an entity; do that on Restored")
 	}
 	return checkSum(l.decoder, l.doc.Checksum)
+}
+
+// mentionDamage keeps a damaged byte from passing for a change in the code.
+func (l *load) mentionDamage(err error) error {
+	if err == nil || checkSum(l.decoder, l.doc.Checksum) == nil {
+		return err
+	}
+	return fmt.Errorf("%w; the save does not match its checksum either, so it was damaged or edited", err)
 }
 
 // id returns what a saved ID is in the world.

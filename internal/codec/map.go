@@ -105,11 +105,16 @@ func (c *mapCoder) read(d *Decoder, v reflect.Value) {
 		key.SetZero()
 		elem.SetZero()
 		c.start(elem)
+		d.peek()
+		entry, before := d.mark, v.Len()
 		c.readEntry(d, key, elem)
 		if !c.object && !key.Comparable() {
 			d.failf("the value cannot be the key of a map")
 		}
-		v.SetMapIndex(key, elem)
+		if v.SetMapIndex(key, elem); v.Len() == before {
+			d.mark = entry
+			d.failf("the map has this key twice, so one value would be lost")
+		}
 	}
 }
 

@@ -62,12 +62,20 @@ func (c *structCoder) write(e *Encoder, v reflect.Value) {
 }
 
 func (c *structCoder) read(d *Decoder, v reflect.Value) {
-	at := 0
+	var few [32]bool // on the stack
+	at, given := 0, few[:]
+	if len(c.fields) > len(few) {
+		given = make([]bool, len(c.fields))
+	}
 	for more := d.open('{'); more; more = d.next('}') {
 		if key := d.key(); at == len(c.fields) || c.fields[at].Name != string(key) {
 			at = c.find(d, string(key))
 		}
 		f := &c.fields[at]
+		if given[at] {
+			d.failf("the field %s.%s is given twice, under its name or a former one, so one value would be lost", mail.ShortName(c.typ), f.Name)
+		}
+		given[at] = true
 		f.read(d, v.FieldByIndex(f.Index))
 		at++
 	}
