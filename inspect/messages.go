@@ -88,6 +88,7 @@ type messageRow struct {
 	More      int        `json:"more"` // receipts that are not listed
 }
 
+// row lists the first receipts, and then those that say something new.
 func (s *session) row(r *entity.Record, maxReceipts int) messageRow {
 	s.shown.keep(r)
 	row := messageRow{
@@ -102,7 +103,8 @@ func (s *session) row(r *entity.Record, maxReceipts int) messageRow {
 		row.Dead = r.Dead.String()
 	}
 	for i, each := range r.Receipts {
-		if i >= maxReceipts && each.Action == entity.ActionGot {
+		sameType := func(listed receipt) bool { return listed.Code == each.Actor.Code }
+		if i >= maxReceipts && each.Action == entity.ActionGot && slices.ContainsFunc(row.Receipts, sameType) {
 			row.More++
 			continue
 		}
@@ -181,7 +183,7 @@ func describeChain(r *request, w *entity.World, args struct{ Number uint64 }) (d
 		}
 	}
 	if !found {
-		return chainDetail{}, errors.New("that message has left the trace; pause the game to keep messages for longer")
+		return chainDetail{}, errors.New("that message has left the trace; pause the game, or turn Record off, to keep messages for longer")
 	}
 	slices.Reverse(d.Effects)
 	chain := r.trace.Chain(record)
@@ -206,7 +208,7 @@ func frameDiagram(r *request, w *entity.World, args struct{ Frame uint64 }) (dia
 		log = t.Frame(args.Frame)
 	}
 	if len(log) == 0 {
-		return diagram{}, errors.New("that frame has left the trace; pause the game to keep messages for longer")
+		return diagram{}, errors.New("that frame has left the trace; pause the game, or turn Record off, to keep messages for longer")
 	}
 	drawn := log[:min(len(log), maxRows)]
 	return diagram{drawn.Mermaid(), len(drawn), len(log)}, nil

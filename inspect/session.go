@@ -3,6 +3,7 @@ package inspect
 import (
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/inspect/internal/courier"
+	"github.com/herald-ec/herald/internal/playback"
 	"github.com/herald-ec/herald/internal/seam"
 )
 
@@ -63,21 +64,35 @@ func (s *session) currentTrace(w *entity.World) *entity.Trace {
 }
 
 func (s *session) pause(w *entity.World, on bool) {
+	if replay := playback.Of(w); replay.Playing {
+		s.paused, replay.Held, replay.Steps = on, on, 0
+		return
+	}
 	s.paused, s.stopAt = on && (s.paused || !w.Paused()), 0
 	w.SetPaused(on)
 }
 
+// isPaused reports what the Pause button shows. A replay goes on through the pauses that it recorded.
+func (s *session) isPaused(w *entity.World) bool {
+	if replay := playback.Of(w); replay.Playing {
+		return replay.Held
+	}
+	return w.Paused() || s.stopAt != 0
+}
+
 // step lets a paused world run one more frame, and pauses one that is running.
 func (s *session) step(w *entity.World) {
-	switch {
+	switch replay := playback.Of(w); {
+	case !s.isPaused(w):
+		s.pause(w, true)
+	case replay.Playing:
+		replay.Steps++
 	case s.stopAt != 0:
 		s.stopAt++
-	case w.Paused():
+	default:
 		s.stopAt = seam.Of(w).Game.Frame + 1
 		w.SetPaused(false)
 		s.endStep(w)
-	default:
-		s.pause(w, true)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/playback"
 	"github.com/herald-ec/herald/internal/seam"
 	"github.com/herald-ec/herald/internal/tree"
 	"github.com/herald-ec/herald/prefab"
@@ -19,6 +20,7 @@ type worldStatus struct {
 	Entities    int     `json:"entities"`
 	DeadLetters uint64  `json:"deadLetters"`
 	Paused      bool    `json:"paused"`
+	Replaying   bool    `json:"replaying"`
 	Recording   bool    `json:"recording"`
 	ReadOnly    bool    `json:"readOnly"`
 }
@@ -26,7 +28,7 @@ type worldStatus struct {
 func status(r *request, w *entity.World, _ none) (worldStatus, error) {
 	s := worldStatus{
 		World: r.number, Frame: w.Frame(), FramesRun: seam.Of(w).Game.Frame, Seconds: w.Now().Seconds(), Entities: w.Len(),
-		Paused: w.Paused() || r.stopAt != 0, Recording: w.Trace() != nil, ReadOnly: r.inspector.readOnly,
+		Paused: r.isPaused(w), Replaying: playback.Of(w).Playing, Recording: w.Trace() != nil, ReadOnly: r.inspector.readOnly,
 	}
 	for _, count := range w.Stats().DeadLetters {
 		s.DeadLetters += count

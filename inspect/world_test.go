@@ -208,3 +208,14 @@ func TestGraphAndExports(t *testing.T) {
 	assert.Contains(t, call[object](h, "diagram", object{"frame": frame})["mermaid"], "p2-->>p3: Damage{Amount: 12}")
 	assert.Contains(t, string(call[json.RawMessage](h, "profile", nil)), `{"name":"Wander","cat":"component"`)
 }
+
+func TestARowNamesEveryTypeThatGotABroadcast(t *testing.T) {
+	h := startHost(t)
+	h.do(func() { h.Broadcast(Damage{}) })
+	h.settle()
+	type row struct{ Receipts []struct{ Code string } }
+	rows := call[[]row](h, "messages", object{"query": "Damage", "limit": 10})
+	require.Len(t, rows, 1)
+	assert.Contains(t, rows[0].Receipts, struct{ Code string }{"Armour"})
+	assert.Contains(t, rows[0].Receipts, struct{ Code string }{"Health"})
+}

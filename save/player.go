@@ -7,6 +7,7 @@ import (
 
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/internal/codec"
+	"github.com/herald-ec/herald/internal/playback"
 	"github.com/herald-ec/herald/internal/seam"
 )
 
@@ -16,10 +17,42 @@ import (
 // It returns what Update returned, and a [*DivergedError] at the first checked
 // frame that differs. Stepping may go on after either, with no further checks
 // after the latter. After the error for a damaged line, it returns io.EOF.
+//
+// While the inspector has the replay paused, Step only takes in the inbox.
 func (p *Player) Step() error {
 	if p.core.Archive().InFrame() || p.core.Host.Busy() {
 		return failed(p.what, errors.New("Step was called inside a frame, handler or loop; call it in place of Update"))
 	}
+	controls := playback.Of(p.world)
+	controls.Playing = !p.ended
+	defer func() { controls.Playing = false }()
+	if controls.Waiting() && !p.ended {
+		return withoutEOF(p.world.Flush()) // a frame leaves nothing queued, so this changes nothing
+	}
+	controls.Steps = max(controls.Steps-1, 0)
+	err := p.nextFrame()
+	if p.ended && controls.Held {
+		*controls = playback.Controls{}
+		p.world.SetPaused(true)
+	}
+	if p.ended && err == nil {
+		return io.EOF
+	}
+	return withoutEOF(err)
+}
+
+// withoutEOF keeps an io.EOF from the user's code from passing for the end of the recording.
+func withoutEOF(err error) error {
+	if !errors.Is(err, io.EOF) {
+		return err
+	}
+	if diverged, ok := errors.AsType[*DivergedError](err); ok {
+		return diverged
+	}
+	return errors.New(err.Error())
+}
+
+func (p *Player) nextFrame() error {
 	for !p.ended {
 		c, err := p.nextCall()
 		if err != nil {
@@ -34,7 +67,7 @@ func (p *Player) Step() error {
 		}
 	}
 	p.ended = true
-	return io.EOF
+	return nil
 }
 
 // decodedCall is a call whose inputs are ready to be carried out.

@@ -5,9 +5,11 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"time"
 
 	"github.com/herald-ec/herald/entity"
 	"github.com/herald-ec/herald/internal/codec"
+	"github.com/herald-ec/herald/internal/playback"
 )
 
 // Replay runs a whole recording in a world that is set up as for [Read], with
@@ -47,6 +49,9 @@ func (s *settings) replay(in io.Reader, what string) error {
 		case first == nil:
 			first = err
 		}
+		if playback.Of(s.world).Waiting() {
+			time.Sleep(time.Millisecond) // no host loop sets the pace here
+		}
 	}
 }
 
@@ -84,6 +89,9 @@ func (p *Player) start(in io.Reader) (err error) {
 	if p.in, err = open(in); err != nil {
 		return err
 	}
+	if err = p.convertWideText(); err != nil {
+		return err
+	}
 	start, _ := p.in.Peek(glance) // an error will come again with the first line
 	if err = checkHeader(p.decoder(bytes.TrimPrefix(start, []byte("\uFEFF")), 0), recordingFormat); err != nil {
 		return err
@@ -95,6 +103,16 @@ func (p *Player) start(in io.Reader) (err error) {
 		}
 	}
 	return p.restore(d)
+}
+
+// convertWideText reads a recording in UTF-16 or UTF-32 whole, as a save is read.
+func (p *Player) convertWideText() error {
+	if start, _ := p.in.Peek(4); !bytes.Contains(start, []byte{0}) {
+		return nil
+	}
+	text, err := p.readAll(p.in)
+	p.in = bufio.NewReader(bytes.NewReader(text))
+	return err
 }
 
 // nextLine returns the next line that is not blank, and whether it is the last.

@@ -7,8 +7,8 @@ import { control, togglePause } from "./status.js";
 import { toggleTheme } from "./theme.js";
 import { badge, count, icon, iconButton } from "./widgets.js";
 
-function clock({ paused, framesRun, seconds }) {
-  const [state, tone] = app.trouble ? ["Stopped", "bad"] : paused ? ["Paused", "warn"] : ["Running", "good"];
+function clock({ paused, replaying, framesRun, seconds }) {
+  const [state, tone] = app.trouble ? ["Stopped", "bad"] : paused ? ["Paused", "warn"] : [replaying ? "Replaying" : "Running", "good"];
   return h(".clock",
     h("span.state", { id: "state", class: tone }, state),
     h("span", { title: "Frames in which the game ran. The log's frame numbers count paused frames too." }, h("b", { id: "frames-run" }, count(framesRun)), " frames"),

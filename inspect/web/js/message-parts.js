@@ -30,7 +30,7 @@ export function outcome(m) {
   if (m.receipts.length === 0) return m.route === "lifecycle" ? null : badge("waiting");
   const takers = [...new Set(m.receipts.filter((r) => r.action === "got").map((r) => r.code))];
   const deeds = [...new Set(m.receipts.filter((r) => r.action !== "got").map((r) => `${r.code} ${r.action} it`))];
-  return [takers.join(", "), m.more > 0 && h("span.muted", ` ×${count(m.receipts.length + m.more)}`), " ", deeds.map((deed) => badge(deed, "warn"))];
+  return [takers.join(", "), m.more > 0 && h("span.muted", ` (${count(m.receipts.length + m.more)} in all)`), " ", deeds.map((deed) => badge(deed, "warn"))];
 }
 
 export function nothingRecorded(title, ...hint) {

@@ -31,7 +31,7 @@ export function watchStatus(onNewWorld) {
     } finally {
       clearTimeout(watchdog);
     }
-    if (status.frame !== app.status?.frame) advancedAt = performance.now();
+    if (status.frame !== app.status?.frame || (status.replaying && status.paused)) advancedAt = performance.now();
     const replaced = app.status && status.world !== app.status.world;
     [app.status, failures] = [status, 0];
     app.trouble = performance.now() - advancedAt > STANDSTILL ? "The host has stopped calling Update. It still calls Flush, so you can look and edit." : null;
