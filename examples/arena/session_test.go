@@ -12,6 +12,8 @@ import (
 
 	"github.com/herald-ec/herald/component"
 	"github.com/herald-ec/herald/examples/arena/game"
+	"github.com/herald-ec/herald/internal/named"
+	"github.com/herald-ec/herald/internal/seam"
 	"github.com/herald-ec/herald/save"
 )
 
@@ -85,5 +87,16 @@ func TestBadFlagsAreRefused(t *testing.T) {
 		"no-such-place": {data: "no-such-place"},
 	} {
 		assert.ErrorContains(t, run(t.Context(), s, nil, new(strings.Builder)), want)
+	}
+}
+
+func TestEveryBlankMessageIsSurvived(t *testing.T) { // the inspector's form starts with one
+	ses := open(t, settings{seed: 1}, nil)
+	letBotPlay(t, ses, 120)
+	for _, each := range seam.Of(ses.world).Messages.All {
+		if !each.Lifecycle {
+			ses.world.Broadcast(named.New(seam.Of(ses.world), each).Interface())
+			assert.NotPanics(t, func() { letBotPlay(t, ses, 2) }, each.Name)
+		}
 	}
 }

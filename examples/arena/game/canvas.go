@@ -14,15 +14,22 @@ type Shape struct {
 
 // Circle adds a circle, whitened by flash.
 func (c *Canvas) Circle(at Vec, radius float64, colour string, flash float64) {
-	c.Shapes = append(c.Shapes, Shape{Kind: "circle", At: at, Size: Vec{X: radius}, Colour: colour, Flash: flash})
+	c.add(Shape{Kind: "circle", At: at, Size: Vec{X: radius}, Colour: colour, Flash: flash})
 }
 
 // Box adds a rectangle around a point.
 func (c *Canvas) Box(middle, size Vec, colour string) {
-	c.Shapes = append(c.Shapes, Shape{Kind: "box", At: middle, Size: size, Colour: colour})
+	c.add(Shape{Kind: "box", At: middle, Size: size, Colour: colour})
 }
 
 // Line adds a line.
 func (c *Canvas) Line(from, to Vec, colour string) {
-	c.Shapes = append(c.Shapes, Shape{Kind: "line", At: from, Size: from.To(to), Colour: colour})
+	c.add(Shape{Kind: "line", At: from, Size: from.To(to), Colour: colour})
+}
+
+// add allows for a Draw without a canvas, such as the inspector can post.
+func (c *Canvas) add(s Shape) {
+	if c != nil {
+		c.Shapes = append(c.Shapes, s)
+	}
 }
