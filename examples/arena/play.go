@@ -47,7 +47,8 @@ func playInBrowser(ctx context.Context, s settings, out io.Writer) (err error) {
 		return err
 	}
 	defer h.page.close()
-	fmt.Fprintln(out, "Play at", h.page.url, "(the game runs while that page is open)")
+	fmt.Fprintln(out, "Play at", h.page.url)
+	fmt.Fprintln(out, "The game runs while that page is open.")
 	if h.inspector, err = inspect.Serve(h.world, inspect.WithOutput(out), inspect.WithPrefabDir(s.data)); err != nil {
 		return err
 	}
