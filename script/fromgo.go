@@ -18,12 +18,8 @@ import (
 )
 
 var (
-	idType       = reflect.TypeFor[entity.ID]()
-	entityType   = reflect.TypeFor[entity.Entity]()
-	timerType    = reflect.TypeFor[entity.Timer]()
-	durationType = reflect.TypeFor[time.Duration]()
-	causeType    = reflect.TypeFor[message.Cause]()
-	messageType  = reflect.TypeFor[Message]()
+	causeType   = reflect.TypeFor[message.Cause]()
+	messageType = reflect.TypeFor[Message]()
 )
 
 // viewer shows Go values to scripts. Structs are seen in place; slices and maps
@@ -75,13 +71,13 @@ func (vw viewer) view(v reflect.Value) (starlark.Value, error) {
 // viewNamed returns nil for a type that its kind describes well enough.
 func (vw viewer) viewNamed(v reflect.Value) (starlark.Value, error) {
 	switch v.Type() {
-	case idType:
+	case walk.IDType:
 		return entityValue(vw.world.Entity(entity.ID(v.Uint()))), nil
-	case entityType:
+	case walk.EntityType:
 		return entityValue(vw.world.Entity(v.Interface().(entity.Entity).ID())), nil
-	case timerType:
+	case walk.TimerType:
 		return timerValue(v.Uint()), nil
-	case durationType:
+	case walk.DurationType:
 		return starlark.Float(time.Duration(v.Int()).Seconds()), nil
 	case causeType:
 		return starlark.String(message.Cause(v.Uint()).String()), nil

@@ -63,9 +63,9 @@ func naturalType(v starlark.Value) reflect.Type {
 	case starlark.String:
 		return reflect.TypeFor[string]()
 	case entityRef:
-		return idType
+		return walk.IDType
 	case timerValue:
-		return timerType
+		return walk.TimerType
 	case *messageValue:
 		return messageType
 	case *starlark.List, starlark.Tuple, *starlark.Set:

@@ -191,5 +191,5 @@ func (s *Set) Overwrite(dst, src reflect.Value) {
 
 // opaque reports whether t is saved as a whole, and not field by field.
 func (s *Set) opaque(t reflect.Type) bool {
-	return t == entityType || s.Converts(t) || marshalsItself(t)
+	return t == walk.EntityType || s.Converts(t) || marshalsItself(t)
 }

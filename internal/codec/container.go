@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/herald-ec/herald/component"
+	"github.com/herald-ec/herald/internal/walk"
 )
 
 // starter returns what gives a new value of t its defaults.
@@ -46,7 +47,7 @@ func (b *builder) pointerCoder(t reflect.Type) Coder {
 	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface:
 		elem = boxed(elem)
 	default:
-		if t.Elem() == entityType {
+		if t.Elem() == walk.EntityType {
 			elem = boxed(elem)
 		}
 	}

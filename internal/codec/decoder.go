@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/herald-ec/herald/entity"
+	"github.com/herald-ec/herald/internal/tree"
 	"github.com/herald-ec/herald/internal/walk"
 )
 
@@ -211,7 +212,7 @@ func (d *Decoder) skip() []byte {
 	for at := d.at; at < len(data); at++ {
 		switch data[at] {
 		case '"':
-			at = closingQuote(data, at)
+			at = tree.EndOfString(data, at)
 		case '{', '[':
 			depth++
 		case '}', ']':
@@ -226,15 +227,4 @@ func (d *Decoder) skip() []byte {
 	}
 	d.check(ErrCut)
 	return nil
-}
-
-// closingQuote returns the end of the string that opens at start, or len(data).
-func closingQuote(data []byte, start int) int {
-	at := start + 1
-	for ; at < len(data) && data[at] != '"'; at++ {
-		if data[at] == '\\' {
-			at++
-		}
-	}
-	return min(at, len(data))
 }

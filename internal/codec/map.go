@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"reflect"
 	"slices"
+
+	"github.com/herald-ec/herald/internal/walk"
 )
 
 // mapCoder writes an object if the keys are strings, IDs or integers, and
@@ -19,9 +21,9 @@ func (b *builder) mapCoder(t reflect.Type) Coder {
 	key := t.Key()
 	c := &mapCoder{typ: t, key: b.coder(key), elem: b.coder(t.Elem()), start: starter(t.Elem())}
 	switch kind := key.Kind(); {
-	case key == idType:
+	case key == walk.IDType:
 		c.object = true
-	case key == timerType || b.opaque(key) || isMigrator(key):
+	case key == walk.TimerType || b.opaque(key) || isMigrator(key):
 	case kind == reflect.String:
 		c.object = true
 	case kind >= reflect.Int && kind <= reflect.Uintptr:

@@ -50,7 +50,7 @@ func implements[I any](t reflect.Type, find methodFinder) bool {
 	for field := range t.Fields() {
 		_, promoted := find(reflect.PointerTo(field.Type))
 		if _, direct := find(field.Type); field.Anonymous && (promoted || direct) {
-			return t.NumField() == 1 && field.Type != idType && implements[I](field.Type, find)
+			return t.NumField() == 1 && field.Type != walk.IDType && implements[I](field.Type, find)
 		}
 	}
 	return true
@@ -138,7 +138,7 @@ func readBinary(d *Decoder, v reflect.Value) {
 func (b *builder) converted(c Conversion, pointer bool) Coder {
 	saved, start := b.coder(c.Saved), starter(c.Saved)
 	if kind := c.Saved.Kind(); kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map ||
-		kind == reflect.Interface || c.Saved == entityType {
+		kind == reflect.Interface || c.Saved == walk.EntityType {
 		saved = boxed(saved)
 	}
 	write := func(e *Encoder, p reflect.Value) { saved.write(e, reflect.ValueOf(c.To(p.Interface())).Elem()) }

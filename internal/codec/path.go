@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/herald-ec/herald/internal/tree"
 )
 
 // pathEnds is how many steps a long path keeps at either end.
@@ -23,7 +25,7 @@ func pathAt(text []byte) string {
 		top := len(levels) - 1
 		switch c := text[at]; {
 		case c == '"':
-			end := closingQuote(text, at)
+			end := tree.EndOfString(text, at)
 			latest, at = text[at+1:end], end
 		case c == '{':
 			levels = append(levels, level{index: -1})

@@ -11,24 +11,18 @@ import (
 	"github.com/herald-ec/herald/internal/walk"
 )
 
-var (
-	idType     = reflect.TypeFor[entity.ID]()
-	entityType = reflect.TypeFor[entity.Entity]()
-	timerType  = reflect.TypeFor[entity.Timer]()
-)
-
 // referenceCoder returns the coder of a type that a merge must rewrite.
 func referenceCoder(t reflect.Type) (Coder, bool) {
 	switch t {
-	case idType:
+	case walk.IDType:
 		return Coder{
 			func(e *Encoder, v reflect.Value) { e.Out = AppendID(e.Out, entity.ID(v.Uint())) },
 			func(d *Decoder, v reflect.Value) { v.SetUint(uint64(d.id())) },
 		}, true
-	case timerType:
+	case walk.TimerType:
 		return Coder{writeUint, readTimer}, true
 	default:
-		return Coder{writeEntity, readEntity}, t == entityType
+		return Coder{writeEntity, readEntity}, t == walk.EntityType
 	}
 }
 
@@ -111,7 +105,7 @@ func readEntity(d *Decoder, v reflect.Value) {
 // hiddenReference returns the name of an unexported field of t that holds a
 // reference, or "". It follows no pointer: what lies behind one is often not state.
 func hiddenReference(t reflect.Type, hiddenAs string, seen map[reflect.Type]bool) string {
-	if t == idType || t == entityType || t == timerType {
+	if t == walk.IDType || t == walk.EntityType || t == walk.TimerType {
 		return hiddenAs
 	}
 	if seen[t] {

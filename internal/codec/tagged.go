@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/herald-ec/herald/internal/mail"
+	"github.com/herald-ec/herald/internal/walk"
 )
 
 // A tagged value is an object of two members: a tag, and the value itself.
@@ -62,7 +63,7 @@ func (d *Decoder) firstKey() (key string) {
 var basicTypes = sync.OnceValue(func() map[string]reflect.Type {
 	types := map[string]reflect.Type{
 		"[]any": reflect.TypeFor[[]any](), "map[string]any": reflect.TypeFor[map[string]any](),
-		"entity.ID": idType, "entity.Entity": entityType, "entity.Timer": timerType,
+		"entity.ID": walk.IDType, "entity.Entity": walk.EntityType, "entity.Timer": walk.TimerType,
 	}
 	for _, example := range []any{
 		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0),

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/herald-ec/herald/internal/tree"
 )
 
 // strayBase plus a byte is the lone surrogate that stands for that byte where
@@ -58,7 +60,7 @@ func (d *Decoder) text(want string) []byte {
 }
 
 func (d *Decoder) unescape() []byte {
-	end := closingQuote(d.Data, d.at-1)
+	end := tree.EndOfString(d.Data, d.at-1)
 	if end == len(d.Data) {
 		d.check(ErrCut)
 	}

@@ -94,7 +94,7 @@ func canBeNil(t reflect.Type) bool {
 func (d *decoder) value(n *Node, v reflect.Value) {
 	switch t := v.Type(); {
 	case len(d.faults) >= MaxFaults:
-	case n.Kind == Null && (canBeNil(t) || t == idType || t == entityType):
+	case n.Kind == Null && (canBeNil(t) || t == walk.IDType || t == walk.EntityType):
 		v.SetZero()
 	case d.leaf(n, v):
 	case t.Kind() == reflect.Struct:

@@ -118,7 +118,7 @@ func isSame(a, b reflect.Value) bool {
 // leaf encodes the types that have a form of their own, or returns nil. A type
 // that writes itself but cannot read itself does not count.
 func (e *encoder) leaf(v reflect.Value) *Node {
-	if v.Type() == durationType {
+	if v.Type() == walk.DurationType {
 		return NewString(time.Duration(v.Int()).String())
 	}
 	if !walk.IsLeaf(v.Type()) {

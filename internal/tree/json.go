@@ -56,7 +56,7 @@ func (l *locator) prepare(depth, most int) ([]byte, Faults) {
 		blank := 0
 		switch b := text[i]; {
 		case b == '"':
-			i = endOfString(text, i)
+			i = EndOfString(text, i)
 		case b == '[' || b == '{':
 			if depth--; depth < 0 {
 				return nil, l.fault(i, tooDeep)
@@ -95,7 +95,7 @@ func HasComments(text []byte) bool {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			i = endOfString(text, i)
+			i = EndOfString(text, i)
 		case '/':
 			return true
 		}
@@ -103,8 +103,9 @@ func HasComments(text []byte) bool {
 	return false
 }
 
-// endOfString returns the offset of the quote that closes the one at start.
-func endOfString(text []byte, start int) int {
+// EndOfString returns the offset of the quote that closes the one at start,
+// or len(text).
+func EndOfString(text []byte, start int) int {
 	i := start + 1
 	for ; i < len(text) && text[i] != '"'; i++ {
 		if text[i] == '\\' {

@@ -16,12 +16,6 @@ import (
 	"github.com/herald-ec/herald/internal/walk"
 )
 
-var (
-	idType       = reflect.TypeFor[entity.ID]()
-	entityType   = reflect.TypeFor[entity.Entity]()
-	durationType = reflect.TypeFor[time.Duration]()
-)
-
 func isBytes(t reflect.Type) bool {
 	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8 && !walk.IsLeaf(t.Elem())
 }

@@ -71,9 +71,9 @@ func (s *Schemas) structure(t reflect.Type) *Node {
 func (s *Schemas) of(t reflect.Type) *Node {
 	const duration = `^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+) *(ns|us|µs|ms|s|m|h) *)+)$`
 	switch p := reflect.PointerTo(t); {
-	case t == idType || t == entityType:
+	case t == walk.IDType || t == walk.EntityType:
 		return MustParse(`{"type": ["string", "null"], "description": "The name of an entity in this prefab."}`)
-	case t == durationType:
+	case t == walk.DurationType:
 		return MustParse(`{"type": "string", "pattern": "` + duration + `", "description": "A duration, such as 1.5s or 200ms."}`)
 	case p.Implements(reflect.TypeFor[json.Unmarshaler]()):
 		return &Node{Kind: Object}

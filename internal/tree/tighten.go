@@ -59,7 +59,7 @@ func readsText(v reflect.Value) bool {
 	_, text := p.(encoding.TextUnmarshaler)
 	_, whole := p.(json.Unmarshaler)
 	t := v.Type()
-	return !whole && (text || t == entityType || t == durationType || isBytes(t))
+	return !whole && (text || t == walk.EntityType || t == walk.DurationType || isBytes(t))
 }
 
 func tightenStruct(n *Node, v reflect.Value) *Node {

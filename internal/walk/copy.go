@@ -7,12 +7,6 @@ import (
 	"github.com/herald-ec/herald/entity"
 )
 
-var (
-	idType     = reflect.TypeFor[entity.ID]()
-	entityType = reflect.TypeFor[entity.Entity]()
-	timerType  = reflect.TypeFor[entity.Timer]()
-)
-
 // Remap says what references become. A nil function leaves them as they are.
 type Remap struct {
 	ID    func(entity.ID) entity.ID
@@ -41,7 +35,7 @@ func Flat(t reflect.Type) bool {
 	if flat, ok := flatTypes.Load(t); ok {
 		return flat.(bool)
 	}
-	flat := t != idType && t != entityType && t != timerType
+	flat := t != IDType && t != EntityType && t != TimerType
 	switch t.Kind() {
 	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface:
 		flat = false
@@ -59,7 +53,7 @@ func Flat(t reflect.Type) bool {
 var flatTypes sync.Map
 
 func isOpaque(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && t != entityType && len(StructOf(t).Fields) == 0
+	return t.Kind() == reflect.Struct && t != EntityType && len(StructOf(t).Fields) == 0
 }
 
 type copier struct {
@@ -86,7 +80,7 @@ func (c *copier) visit(v reflect.Value) {
 	t := v.Type()
 	switch {
 	case Flat(t):
-	case t == idType || t == timerType || t == entityType:
+	case t == IDType || t == TimerType || t == EntityType:
 		c.rewrite(v.Addr().Interface())
 	case t.Kind() == reflect.Struct:
 		for _, f := range StructOf(t).Fields {

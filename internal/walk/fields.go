@@ -115,6 +115,6 @@ func (s *Struct) Find(name string) *Field {
 // entity.Entity, or a type that reads itself from text or JSON.
 func IsLeaf(t reflect.Type) bool {
 	p := reflect.PointerTo(t)
-	return t == entityType ||
+	return t == EntityType ||
 		p.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) || p.Implements(reflect.TypeFor[json.Unmarshaler]())
 }

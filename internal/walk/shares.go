@@ -28,7 +28,7 @@ type prober struct {
 func (p *prober) shares(v reflect.Value, visible bool) bool {
 	switch t := v.Type(); t.Kind() {
 	case reflect.Struct:
-		return t != entityType && t != reflect.TypeFor[time.Time]() && p.fieldShares(v, nil, visible)
+		return t != EntityType && t != reflect.TypeFor[time.Time]() && p.fieldShares(v, nil, visible)
 	case reflect.Array:
 		return p.elementShares(v, visible)
 	case reflect.Interface:

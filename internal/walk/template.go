@@ -28,7 +28,7 @@ func NewTemplate(v reflect.Value) Template {
 func (steps Template) add(v reflect.Value, index []int) Template {
 	s, t := step{index: index, source: v}, v.Type()
 	switch {
-	case Flat(t) || t == idType || t == timerType || t == entityType:
+	case Flat(t) || t == IDType || t == TimerType || t == EntityType:
 		return steps
 	case t.Kind() == reflect.Struct:
 		for _, f := range StructOf(t).Fields {
