@@ -40,16 +40,21 @@ func (s *erased[T]) ClosePage(number int, fullSized bool) {
 	s.pages[number], s.adopted[number] = nil, nil
 }
 
-func (s *erased[T]) Move(to, from dense.Loc) {
-	page := s.pages[from.Page()]
-	if page == nil {
-		old := &s.adopted[from.Page()][from.Offset()]
-		s.adopted[to.Page()][to.Offset()], *old = *old, nil
+func (s *erased[T]) Move(to, from dense.Loc, n int) {
+	if s.pages[from.Page()] == nil {
+		old := s.adopted[from.Page()][from.Offset():][:n]
+		copy(s.adopted[to.Page()][to.Offset():], old)
+		clear(old)
 		return
 	}
-	if s.pages[to.Page()][to.Offset()] = page[from.Offset()]; s.holdsPointers {
-		var zero T
-		page[from.Offset()] = zero
+	old := s.pages[from.Page()][from.Offset():][:n]
+	if n == 1 {
+		s.pages[to.Page()][to.Offset()] = old[0]
+	} else {
+		copy(s.pages[to.Page()][to.Offset():], old)
+	}
+	if s.holdsPointers {
+		clear(old)
 	}
 }
 

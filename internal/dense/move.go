@@ -119,12 +119,7 @@ func (t *Table) Settle() {
 	t.journal.settles++
 	t.values.Release(t.holes.Items)
 	t.dateNotesOfArrivals()
-	for i := range t.moves.Items {
-		if m := &t.moves.Items[i]; m.id != 0 {
-			t.carryOut(m)
-			m.class = nil
-		}
-	}
+	t.carryOutMoves()
 	for _, hole := range t.holes.Items {
 		if p, at := t.cellOf(hole); p != nil && at < len(p.ids) {
 			t.fill(p, at)
@@ -153,36 +148,61 @@ func (t *Table) dateNotesOfArrivals() {
 	}
 }
 
-func (t *Table) carryOut(m *move) {
-	e := t.at(m.id)
-	e.Clear(moving)
-	var to Loc
-	switch {
-	case m.woken != 0:
-		to = t.enter(m.class.lightLane(), m.id, m.when-m.owed, t.isFresh(m))
-	case e.Has(Out):
-		if m.class.parked.full() {
-			t.extend(&m.class.parked)
+// carryOutMoves copies neighbours that stay neighbours in one go.
+func (t *Table) carryOutMoves() {
+	var runTo, runFrom, n Loc
+	for i := range t.moves.Items {
+		m := &t.moves.Items[i]
+		if m.id == 0 {
+			continue
 		}
-		p, at := m.class.parked.push(m.id)
-		p.setLag(at, makeLag(m.owed, false))
-		p.setLeft(at, m.when)
-		to = p.first + Loc(at)
-		if len(t.classes) > 1 { // it may have been parked already, and only changed its rate
-			t.vacate(t.cellOf(e.Loc))
+		e := t.at(m.id)
+		e.Clear(moving)
+		from, to := e.Loc, t.newCell(m, e)
+		if m.class = nil; to == from {
+			continue
 		}
-	default:
+		if t.holes.Full() {
+			t.holes.Grow()
+		}
+		*t.holes.Next(), e.Loc = from, to
+		if to != runTo+n || from != runFrom+n || to.Offset() == 0 || from.Offset() == 0 {
+			t.moveRun(runTo, runFrom, n)
+			runTo, runFrom, n = to, from, 0
+		}
+		n++
+	}
+	t.moveRun(runTo, runFrom, n)
+}
+
+func (t *Table) moveRun(to, from, n Loc) {
+	if n > 0 {
+		t.values.Move(to, from, int(n))
+	}
+}
+
+// newCell returns the cell where a note wants its instance, which may be the one it has.
+func (t *Table) newCell(m *move, e *Entry) Loc {
+	if m.woken != 0 {
+		return t.enter(m.class.lightLane(), m.id, m.when-m.owed, t.isFresh(m))
+	}
+	if !e.Has(Out) {
 		from, at := t.cellOf(e.Loc)
 		if m.class == from.lane.class {
-			return
+			return e.Loc
 		}
-		to = t.changeRate(m, from, at)
+		return t.changeRate(m, from, at)
 	}
-	if t.holes.Full() {
-		t.holes.Grow()
+	if len(t.classes) > 1 { // it may have been parked already, and only changed its rate
+		t.vacate(t.cellOf(e.Loc))
 	}
-	*t.holes.Next() = e.Loc
-	t.relocate(e, to)
+	if m.class.parked.full() {
+		t.extend(&m.class.parked)
+	}
+	p, at := m.class.parked.push(m.id)
+	p.setLag(at, makeLag(m.owed, false))
+	p.setLeft(at, m.when)
+	return p.first + Loc(at)
 }
 
 func (t *Table) isFresh(m *move) bool { return t.clock.Open && m.frame == t.clock.Frame }
@@ -201,7 +221,7 @@ func (t *Table) changeRate(m *move, from *page, at int) Loc {
 }
 
 func (t *Table) relocate(e *Entry, to Loc) {
-	t.values.Move(to, e.Loc)
+	t.values.Move(to, e.Loc, 1)
 	e.Loc = to
 }
 

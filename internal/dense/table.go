@@ -22,8 +22,8 @@ type Values interface {
 	OpenPage(number, size int, adopted bool)
 	// ClosePage drops an empty page. A full-sized one is worth reusing.
 	ClosePage(number int, fullSized bool)
-	// Move copies a value and releases what the old cell refers to.
-	Move(to, from Loc)
+	// Move copies n values within two pages, and releases what the old cells refer to.
+	Move(to, from Loc, n int)
 	// Release drops what the cells refer to.
 	Release(cells []Loc)
 	// Update updates the run that starts at first. Before each call of user
