@@ -30,8 +30,9 @@ func manual(t *testing.T) []string {
 	t.Helper()
 	top, _ := filepath.Glob("*.md")
 	pages, _ := filepath.Glob("docs/*.md")
+	examples, _ := filepath.Glob("examples/*/*.md")
 	require.NotEmpty(t, pages)
-	return append(top, pages...)
+	return slices.Concat(top, pages, examples)
 }
 
 func wordsByLine(text string) (lines []string) {
