@@ -114,7 +114,7 @@ func (j *join) matchFrom(driver *dense.Table, first dense.Loc, ids []uint64) int
 // own lists of IDs, which is far quicker than a lookup for each.
 func (j *join) aligned(m *match, from int) int {
 	ids := m.ids[from:]
-	// Each round looks twice as far, so a short run costs little in a long page.
+	// Each round looks four times as far, so a short run costs little in a long page.
 	for n, reach := 1, 2; ; reach *= 4 {
 		end := min(reach, len(ids))
 		for i, t := range j.with {

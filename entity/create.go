@@ -96,6 +96,17 @@ func (w *World) announceAgain(id ID) {
 	}
 }
 
+// created is standing for an immediate call, which first delivers any Created
+// that the component is owed.
+func (w *World) created(k *seam.Kind, id ID) *dense.Entry {
+	entry := w.standing(k, id)
+	if entry != nil && entry.Has(dense.Unborn) {
+		w.createNow(id)
+		return w.standing(k, id)
+	}
+	return entry
+}
+
 // createNow delivers Created to one entity ahead of the queue, for an
 // immediate call that is aimed at it.
 func (w *World) createNow(id ID) {
@@ -127,7 +138,7 @@ func (w *World) create(id ID, slot *seam.Slot, why cause, admitted bool) {
 	w.creating = append(w.creating[:w.cur.creating], creation{id: id})
 	w.cur.creating++
 	for _, k := range shape.Kinds {
-		if entry := k.Table.Find(uint64(id)); entry != nil && entry.Has(dense.Unborn) && !entry.Has(dense.Leaving) {
+		if entry := w.standing(k, id); entry != nil && entry.Has(dense.Unborn) {
 			entry.Clear(dense.Unborn)
 			w.cur.trace, w.cur.actor = addedDuring, actorWorld
 			w.welcome(k, id, entry.Has(dense.Out), why)
@@ -160,12 +171,7 @@ func (w *World) welcome(k *seam.Kind, id ID, bornDetached bool, why cause) {
 }
 
 // standing returns the entry of a component that is not on its way out, or nil.
-func (w *World) standing(k *seam.Kind, id ID) *dense.Entry {
-	if entry := k.Table.Find(uint64(id)); entry != nil && !entry.Has(dense.Leaving) {
-		return entry
-	}
-	return nil
-}
+func (w *World) standing(k *seam.Kind, id ID) *dense.Entry { return k.Table.Standing(uint64(id)) }
 
 func (w *World) anyUnborn(id ID, slot *seam.Slot) bool {
 	for _, k := range w.core.Shapes.Of(slot).Kinds {

@@ -49,7 +49,7 @@ func (w *World) deliverDirectly() (delivered bool) {
 		l := w.queue.First()
 		t, id := w.core.Messages.All[l.kind], l.to
 		k := t.SoleHandler
-		if l.route != RoutePost || k == nil || t.Before.Len() > 0 || w.listeners.mayHear(t) {
+		if l.route != RoutePost || k == nil || t.Before.Len() > 0 || w.listeners.hear(t) {
 			break
 		}
 		entry := k.Table.Find(uint64(id))

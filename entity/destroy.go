@@ -10,11 +10,7 @@ import (
 
 // remove takes one component off a living entity.
 func (w *World) remove(k *seam.Kind, id ID) bool {
-	entry := w.standing(k, id)
-	if entry != nil && entry.Has(dense.Unborn) {
-		w.createNow(id)
-		entry = w.standing(k, id)
-	}
+	entry := w.created(k, id)
 	if entry == nil {
 		return false
 	}

@@ -61,11 +61,7 @@ func (w *World) tellNow(k *seam.Kind, id ID, kind int32, m message.Message) {
 
 // setMark detaches or attaches a component for gameplay or for lod.
 func (w *World) setMark(k *seam.Kind, id ID, mark dense.Flags, on bool) bool {
-	entry := w.standing(k, id)
-	if entry != nil && entry.Has(dense.Unborn) {
-		w.createNow(id)
-		entry = w.standing(k, id)
-	}
+	entry := w.created(k, id)
 	if entry == nil || entry.Has(mark) == on {
 		return false
 	}

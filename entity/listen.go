@@ -66,10 +66,8 @@ func (ls *listeners) of(t *seam.MessageType) []*listener {
 	return ls.byType[t.Index]
 }
 
-// mayHear is a quick test that errs towards true.
-func (ls *listeners) mayHear(t *seam.MessageType) bool {
-	return len(ls.all) > 0 && (int(t.Index) >= len(ls.byType) || ls.byType[t.Index] == nil || len(ls.byType[t.Index]) > 0)
-}
+// hear reports whether any listener hears the type.
+func (ls *listeners) hear(t *seam.MessageType) bool { return len(ls.all) > 0 && len(ls.of(t)) > 0 }
 
 func (w *World) tellListeners(l *letter, t *seam.MessageType) (result outcome) {
 	for _, each := range w.listeners.of(t) {

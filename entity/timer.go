@@ -28,6 +28,10 @@ func (e Entity) PostAfter(d time.Duration, to ID, m message.Message) Timer {
 // Cancel stops a timer, and reports whether its message had yet to be delivered.
 func (w *World) Cancel(t Timer) bool {
 	w.tap(seam.Input{Op: seam.InputCancel, Timer: uint64(t)})
+	return w.stopTimer(t)
+}
+
+func (w *World) stopTimer(t Timer) bool {
 	if w.trace != nil {
 		w.trace.cancelled(t)
 	}
@@ -90,10 +94,7 @@ func (w *World) dropStormTimers() {
 	for i := 0; g.storm != nil && i < len(g.timers.Items); i++ {
 		set := g.timers.Items[i]
 		if t := w.timers.Find(set.number); t != nil && g.chains.Tainted(set.link) {
-			w.timers.Stop(set.number)
-			if w.trace != nil {
-				w.trace.cancelled(Timer(set.number))
-			}
+			w.stopTimer(Timer(set.number))
 			t.Item.link = set.link
 			w.deadLetter(&t.Item, ReasonStorm)
 		}

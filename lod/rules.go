@@ -53,8 +53,8 @@ func (g *Group) applyRules(id uint64) {
 
 // applyRule brings one component in line with all the groups that its entity is in.
 func (g *Group) applyRule(kind *seam.Kind, id uint64) {
-	entry := kind.Table.Find(id)
-	if entry == nil || entry.Has(dense.Leaving) {
+	entry := kind.Table.Standing(id)
+	if entry == nil {
 		return
 	}
 	detach, every := false, 0

@@ -77,6 +77,14 @@ func (x *index) Find(id uint64) *Entry {
 	return nil
 }
 
+// Standing is Find for an instance that is not on its way out.
+func (x *index) Standing(id uint64) *Entry {
+	if e := x.Find(id); e != nil && !e.Has(Leaving) {
+		return e
+	}
+	return nil
+}
+
 // at returns the entry of an instance that is known to exist.
 func (x *index) at(id uint64) *Entry {
 	return &x.cells[uint32(id)>>indexBits][id%indexPage]

@@ -79,15 +79,6 @@ func (c *Cursor) nextInLane(span Span) {
 	}
 }
 
-// IDsFrom returns the IDs of the values that lie side by side from an entry's
-// on. It is empty if the instance is not in a lane.
-func (t *Table) IDsFrom(e *Entry) []uint64 {
-	if ids := t.IDsAt(e.Loc); ids[0] != 0 {
-		return ids
-	}
-	return nil
-}
-
 // IDsAt returns the IDs of the cells that lie side by side from loc on, with 0
 // for those that were left. A cell among the detached stands alone.
 func (t *Table) IDsAt(loc Loc) []uint64 {
@@ -116,7 +107,7 @@ func (t *Table) AppendIDs(ids []uint64) []uint64 {
 		appendLane(&c.parked)
 	}
 	for _, m := range t.moves.Items {
-		if m.id != 0 && len(t.IDsFrom(t.at(m.id))) == 0 {
+		if m.id != 0 && t.IDsAt(t.at(m.id).Loc)[0] == 0 { // it is in no lane
 			ids = append(ids, m.id)
 		}
 	}
