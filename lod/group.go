@@ -20,6 +20,7 @@ import (
 	"github.com/herald-ec/herald/internal/dense"
 	"github.com/herald-ec/herald/internal/mail"
 	"github.com/herald-ec/herald/internal/seam"
+	"github.com/herald-ec/herald/internal/spare"
 	"github.com/herald-ec/herald/message"
 )
 
@@ -40,11 +41,10 @@ type Group struct {
 	counts []int
 	seats  []*seats // by level; nil where there is no Max
 
-	newcomers   []uint64 // members that wait for their first ranking
-	movers      []mover  // members that may change level in this frame
-	moved       []move   // members whose Level has changed and whose rules have not
-	interrupted []uint64 // members whose rules a panic left half applied
-	applied     int      // how many of moved are done
+	newcomers   []uint64          // members that wait for their first ranking
+	movers      spare.List[mover] // members that may change level in this frame
+	moved       mail.Queue[move]  // members whose Level has changed and whose rules have not
+	interrupted []uint64          // members whose rules a panic left half applied
 }
 
 // member is the membership component. Its fields are exported for saves and tools.
@@ -140,7 +140,7 @@ func (g *Group) Count(level int) int {
 
 // member returns the state of a member that is not on its way out, or nil.
 func (g *Group) member(id uint64) *member {
-	if entry := g.kind.Table.Find(id); entry != nil && !entry.Has(dense.Leaving) {
+	if entry := g.kind.Table.Standing(id); entry != nil {
 		return g.kind.Store.Value(entry.Loc).(*member)
 	}
 	return nil
@@ -154,7 +154,8 @@ func (g *Group) handle(m *member, self entity.Entity, msg message.Message) {
 		g.newcomers = append(g.newcomers, id)
 	case message.Restored:
 		if m.Ranked && m.Level >= 0 && m.Level < len(g.counts) {
-			g.enter(id, m, m.Level, true)
+			g.enter(id, m, m.Level)
+			g.reseat(id, m)
 		} else {
 			*m = member{}
 			g.newcomers = append(g.newcomers, id)

@@ -27,7 +27,7 @@ func (g *Group) measure(m *member, self entity.Entity, _ float64) {
 	m.Cost = g.cost(m, self)
 	g.reseat(id, m)
 	if g.nearestAllowed(m) != m.Level {
-		g.movers = append(g.movers, mover{id, m.Cost})
+		g.movers.Push(mover{id, m.Cost})
 	}
 }
 
@@ -82,7 +82,7 @@ func (g *Group) rank() {
 	for _, id := range g.newcomers {
 		if m := g.member(id); m != nil && !m.Ranked {
 			m.Cost = g.cost(m, g.world.Entity(entity.ID(id)))
-			g.movers = append(g.movers, mover{id, m.Cost})
+			g.movers.Push(mover{id, m.Cost})
 		}
 	}
 	g.newcomers = nil
@@ -91,7 +91,7 @@ func (g *Group) rank() {
 		budget = math.MaxInt
 	}
 	// A move may free a place for a member that was passed over.
-	for waiting := g.movers; len(waiting) > 0; {
+	for waiting := g.movers.Items; len(waiting) > 0; {
 		able := g.partitionAble(waiting)
 		if able == 0 {
 			break
@@ -102,14 +102,9 @@ func (g *Group) rank() {
 		}
 		waiting = waiting[able:]
 	}
-	if g.movers = g.movers[:0]; cap(g.movers) > buffersKept {
-		g.movers = nil
-	}
+	g.movers.Reset()
 	g.applyMoves()
 }
-
-// buffersKept bounds the work lists that outlive a frame.
-const buffersKept = 1 << 15
 
 // partitionAble moves the movers that can change level now to the front, and
 // counts them. It spares the sort those that only queue for a full level.
@@ -153,28 +148,27 @@ func (g *Group) place(id uint64, budget int) (spent int) {
 func (g *Group) promote(id uint64, m *member, level int) {
 	for {
 		if !m.moving {
-			m.moving, g.moved = true, append(g.moved, move{id, m.Level})
+			m.moving = true
+			*g.moved.Push() = move{id, m.Level}
 		}
 		g.leave(id, m)
 		if !g.full(level) {
-			g.enter(id, m, level, false)
+			g.enter(id, m, level)
 			return
 		}
 		spilledID := g.seats[level].worst().id
 		spilled := g.kind.Store.Value(g.kind.Table.Find(spilledID).Loc).(*member)
 		next := g.bestOpen(spilled, max(level+1, g.nearestAllowed(spilled)))
 		g.leave(spilledID, spilled)
-		g.enter(id, m, level, false)
+		g.enter(id, m, level)
 		id, m, level = spilledID, spilled, next
 	}
 }
 
-func (g *Group) enter(id uint64, m *member, level int, incumbent bool) {
+func (g *Group) enter(id uint64, m *member, level int) {
 	m.Level, m.Ranked = level, true
 	g.counts[level]++
-	if incumbent {
-		g.reseat(id, m)
-	} else if s := g.seats[level]; s != nil {
+	if s := g.seats[level]; s != nil {
 		s.set(id, m.Cost)
 	}
 }
@@ -204,9 +198,9 @@ func (g *Group) reseat(id uint64, m *member) {
 // applyMoves applies the rules of the new levels. Handlers run from here, and
 // may wake other members, so each move is taken off the list first.
 func (g *Group) applyMoves() {
-	for g.applied < len(g.moved) {
-		each := g.moved[g.applied]
-		g.applied++
+	for g.moved.Len() > 0 {
+		var each move
+		g.moved.Pop(&each)
 		m := g.member(each.id)
 		if m == nil || !m.moving {
 			continue
@@ -217,9 +211,6 @@ func (g *Group) applyMoves() {
 			g.world.Entity(entity.ID(each.id)).PostMessage(entity.ID(each.id), entity.Pack(g.world, changed))
 		}
 		g.applyRules(each.id)
-	}
-	if g.moved, g.applied = g.moved[:0], 0; cap(g.moved) > buffersKept {
-		g.moved = nil
 	}
 }
 
