@@ -68,6 +68,25 @@ func ExampleDetach() {
 	// message.Destroyed{component removed}
 }
 
+func ExampleAs() {
+	e := entity.NewWorld().Spawn()
+	component.Add(e, Position{})
+	component.Add(e, Door{})
+	updater, ok := component.As[component.Updater](e)
+	fmt.Printf("%T %v\n", updater, ok)
+	// Output: *component_test.Door true
+}
+
+func ExampleSetEvery() {
+	w := entity.NewWorld()
+	e := w.Spawn()
+	component.Add(e, Door{})
+	component.SetEvery[Door](e, 1)
+	step(w, time.Second)
+	fmt.Println(component.Get[Door](e).Age)
+	// Output: 1
+}
+
 func ExampleSpec() {
 	w := entity.NewWorld()
 	e := w.Spawn()

@@ -1,6 +1,7 @@
 package entity_test
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -274,6 +275,18 @@ func TestOneGoTypeCanBeManyMessageTypes(t *testing.T) {
 	mustFlush(t, w)
 	d.expect(t, "a Fire{Fire}")
 	assert.Equal(t, map[string]uint64{"Fire": 1, "Ice": 1}, w.Stats().Messages)
+}
+
+func TestNoLimitOnMessageTypes(t *testing.T) {
+	w, d := entity.NewWorld(), diary{}
+	component.Register[first](w, component.WithSpec(component.Spec{Handles: message.Types(spell{"999"})}))
+	spawnWith(w, first{d.mail("a")})
+	for i := range 1000 {
+		w.Broadcast(spell{strconv.Itoa(i)})
+	}
+	mustFlush(t, w)
+	d.expect(t, "a 999{999}")
+	assert.Len(t, w.Stats().Messages, 1000)
 }
 
 func TestMessageNamesArePerWorld(t *testing.T) {
