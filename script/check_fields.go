@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -16,16 +17,11 @@ func (b *build) checkFields(u *unit, fn *starlark.Function, msg starlark.HasAttr
 	if def == nil {
 		return
 	}
-	own := slices.Concat(b.stateOf(u).names, selfAttrs, entityAttrs)
+	known := slices.Concat(b.stateOf(u).names, selfAttrs, entityAttrs, b.componentNames())
 	for _, use := range fieldsUsed(def, 0) {
 		// A Go component type need not be known yet, but its name has a capital.
-		name, components := use.Name, b.componentNames()
-		known := slices.Concat(own, components)
-		if advice := suggest(name, known); !slices.Contains(known, name) && name[:1] == strings.ToLower(name[:1]) {
-			if advice == "" {
-				advice = "; declare it in state(...)"
-			}
-			b.fail(use.NamePos, "self has no .%s%s", name, advice)
+		if name := use.Name; !slices.Contains(known, name) && name[:1] == strings.ToLower(name[:1]) {
+			b.fail(use.NamePos, "self has no .%s%s", name, cmp.Or(suggest(name, known), "; declare it in state(...)"))
 		}
 	}
 	if msg == nil {
