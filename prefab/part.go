@@ -190,10 +190,7 @@ func (r *resolver) scratch(p *part) any {
 }
 
 func shallowCopy(pointer any) any {
-	v := reflect.ValueOf(pointer)
-	dup := reflect.New(v.Type().Elem())
-	dup.Elem().Set(v.Elem())
-	return dup.Interface()
+	return walk.ShallowCopy(reflect.ValueOf(pointer).Elem()).Addr().Interface()
 }
 
 // decode applies the layer to a *T. The first time, c gives out the placeholders.

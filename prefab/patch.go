@@ -85,8 +85,7 @@ func patchMap(v, was, now reflect.Value) {
 	for key, value := range now.Seq2() {
 		switch old, held := was.MapIndex(key), own.MapIndex(key); {
 		case old.IsValid() && held.IsValid():
-			entry := reflect.New(held.Type()).Elem()
-			entry.Set(held)
+			entry := walk.ShallowCopy(held)
 			patch(entry, old, value)
 			own.SetMapIndex(key, entry)
 		case !old.IsValid() || !same(old, value):

@@ -87,9 +87,7 @@ func (vw viewer) viewNamed(v reflect.Value) (starlark.Value, error) {
 	if !reflect.PointerTo(v.Type()).Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
 		return nil, nil
 	}
-	dup := reflect.New(v.Type())
-	dup.Elem().Set(v)
-	text, err := dup.Interface().(encoding.TextMarshaler).MarshalText()
+	text, err := walk.ShallowCopy(v).Addr().Interface().(encoding.TextMarshaler).MarshalText()
 	return starlark.String(text), err
 }
 

@@ -190,8 +190,7 @@ func outgoing(v starlark.Value) (message.Message, error) {
 }
 
 func deepCopy(v reflect.Value) reflect.Value {
-	dup := reflect.New(v.Type()).Elem()
-	dup.Set(v)
+	dup := walk.ShallowCopy(v)
 	walk.Unshare(dup)
 	return dup
 }

@@ -106,8 +106,7 @@ func entriesOf(v starlark.Value) ([]starlark.Tuple, error) {
 
 // storeStruct sets the fields that v names, or all of them from a tuple.
 func (s *storer) storeStruct(dst reflect.Value, v starlark.Value) error {
-	fresh := &goValue{value: reflect.New(dst.Type()).Elem()}
-	fresh.value.Set(dst)
+	fresh := &goValue{value: walk.ShallowCopy(dst)}
 	entries, err := structEntries(dst.Type(), v)
 	if err != nil {
 		return err

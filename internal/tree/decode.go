@@ -35,7 +35,7 @@ func Decode(n *Node, target any) error { return Decoder{}.Decode(n, target) }
 func (dec Decoder) Decode(n *Node, target any) error {
 	v := reflect.ValueOf(target).Elem()
 	d := decoder{Decoder: dec}
-	result := shallowCopy(v)
+	result := walk.ShallowCopy(v)
 	if d.value(n, result); len(d.faults) > 0 {
 		return d.faults
 	}
@@ -54,12 +54,6 @@ type decoder struct {
 }
 
 type write struct{ to, value reflect.Value }
-
-func shallowCopy(v reflect.Value) reflect.Value {
-	dup := reflect.New(v.Type()).Elem()
-	dup.Set(v)
-	return dup
-}
 
 func (d *decoder) fail(at Pos, format string, args ...any) {
 	if len(d.faults) < MaxFaults {
@@ -131,7 +125,7 @@ func (d *decoder) anything(n *Node, v reflect.Value) {
 	case v.IsNil():
 		d.fail(n.Pos, "a %v cannot be made from data, because it is an interface; give it a default in Go", v.Type())
 	default:
-		held := shallowCopy(v.Elem())
+		held := walk.ShallowCopy(v.Elem())
 		d.value(n, held)
 		v.Set(held)
 	}

@@ -125,7 +125,7 @@ func (e *encoder) leaf(v reflect.Value) *Node {
 		return nil
 	}
 	if !v.CanAddr() {
-		v = shallowCopy(v)
+		v = walk.ShallowCopy(v)
 	}
 	switch p := v.Addr().Interface().(type) {
 	case *entity.ID:

@@ -20,7 +20,7 @@ func tighten(n *Node, v reflect.Value) *Node {
 	case t.Kind() == reflect.Pointer && v.IsNil():
 		return tighten(n, zero(t.Elem()))
 	case t.Kind() == reflect.Pointer, t.Kind() == reflect.Interface && !v.IsNil() && !isPlain(v.Elem().Type()):
-		return tighten(n, shallowCopy(v.Elem()))
+		return tighten(n, walk.ShallowCopy(v.Elem()))
 	case n.Kind == String && readsText(v):
 		return NewString(n.Text)
 	case walk.IsLeaf(t):

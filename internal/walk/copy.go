@@ -17,6 +17,13 @@ type Remap struct {
 	KeepPointers bool
 }
 
+// ShallowCopy returns a settable copy of v, as an assignment makes one.
+func ShallowCopy(v reflect.Value) reflect.Value {
+	dup := reflect.New(v.Type()).Elem()
+	dup.Set(v)
+	return dup
+}
+
 // Unshare gives v, which must be settable, its own copy of every slice, map,
 // pointer and interface value that its fields reach. Hidden and skipped fields
 // stay as they are, and so does a pointer to a struct that has only such
@@ -124,8 +131,7 @@ func (c *copier) visitElements(v reflect.Value) {
 }
 
 func (c *copier) copyOf(v reflect.Value) reflect.Value {
-	dup := reflect.New(v.Type()).Elem()
-	dup.Set(v)
+	dup := ShallowCopy(v)
 	c.visit(dup)
 	return dup
 }
