@@ -42,15 +42,7 @@ func nullable(c Coder) Coder {
 }
 
 func (b *builder) pointerCoder(t reflect.Type) Coder {
-	elem, start := b.coder(t.Elem()), starter(t.Elem())
-	switch t.Elem().Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface:
-		elem = boxed(elem)
-	default:
-		if t.Elem() == walk.EntityType {
-			elem = boxed(elem)
-		}
-	}
+	elem, start := b.neverNull(t.Elem()), starter(t.Elem())
 	keepsDefaults := !b.opaque(t.Elem())
 	return nullable(Coder{
 		func(e *Encoder, v reflect.Value) { elem.write(e, v.Elem()) },
@@ -67,7 +59,17 @@ func (b *builder) pointerCoder(t reflect.Type) Coder {
 	})
 }
 
-// boxed puts a value in a list of one, to tell a pointer to nil from a nil pointer.
+// neverNull returns the coder of t, boxed if a value of t can be written as
+// null. That tells a pointer to nil from a nil pointer.
+func (b *builder) neverNull(t reflect.Type) *Coder {
+	kind := t.Kind()
+	if kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface || t == walk.EntityType {
+		return boxed(b.coder(t))
+	}
+	return b.coder(t)
+}
+
+// boxed puts a value in a list of one.
 func boxed(c *Coder) *Coder {
 	write := func(e *Encoder, v reflect.Value) {
 		e.char('[')

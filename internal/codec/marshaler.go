@@ -136,11 +136,7 @@ func readBinary(d *Decoder, v reflect.Value) {
 // converted returns the coder of a type with a [Conversion], or of a pointer
 // to it. A pointer becomes the very one that the conversion returns.
 func (b *builder) converted(c Conversion, pointer bool) Coder {
-	saved, start := b.coder(c.Saved), starter(c.Saved)
-	if kind := c.Saved.Kind(); kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map ||
-		kind == reflect.Interface || c.Saved == walk.EntityType {
-		saved = boxed(saved)
-	}
+	saved, start := b.neverNull(c.Saved), starter(c.Saved)
 	write := func(e *Encoder, p reflect.Value) { saved.write(e, reflect.ValueOf(c.To(p.Interface())).Elem()) }
 	read := func(d *Decoder) reflect.Value {
 		d.peek()
