@@ -48,10 +48,6 @@ func (s *settings) fromSaveFile(path string, read func(io.Reader) error) error {
 	if info, err := os.Stat(path); err == nil && info.Size() > int64(s.maxSize) {
 		return s.tooLarge()
 	}
-	return fromFile(path, read)
-}
-
-func fromFile(path string, read func(io.Reader) error) error {
 	f, err := os.Open(path)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os"
 	"time"
 
 	"github.com/herald-ec/herald/entity"
@@ -22,16 +23,14 @@ import (
 func Replay(in io.Reader, w *entity.World) error { return settingsOf(w).replay(in, "Replay") }
 
 // ReplayFile is [Replay] from a file.
-func ReplayFile(path string, w *entity.World) (err error) {
+func ReplayFile(path string, w *entity.World) error {
 	what := "ReplayFile " + path
-	openErr := fromFile(path, func(in io.Reader) error {
-		err = settingsOf(w).replay(in, what)
-		return nil
-	})
-	if openErr != nil {
-		return failed(what, openErr)
+	f, err := os.Open(path)
+	if err != nil {
+		return failed(what, err)
 	}
-	return err
+	defer f.Close()
+	return settingsOf(w).replay(f, what)
 }
 
 func (s *settings) replay(in io.Reader, what string) error {
