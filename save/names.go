@@ -38,16 +38,21 @@ func unknown(what, name string, known []string, remedy string) error {
 		what, name, codec.Hint(name, known), remedy)
 }
 
-// kindNamed returns the component type that a save calls name.
-func (s *settings) kindNamed(name string) (k *seam.Kind, err error) {
-	found, err := s.resolve(name, func(name string) bool {
+// resolveKind is resolve for a component type. It returns nil if there is none.
+func (s *settings) resolveKind(name string) (k *seam.Kind, err error) {
+	_, err = s.resolve(name, func(name string) bool {
 		k = s.core.KindNamed(name)
 		return k != nil
 	})
-	switch {
-	case found && s.skipped[k.GoType]:
+	return k, err
+}
+
+// kindNamed returns the component type whose values a save has under name.
+func (s *settings) kindNamed(name string) (*seam.Kind, error) {
+	switch k, err := s.resolveKind(name); {
+	case k != nil && s.skipped[k.GoType]:
 		return nil, errDropped
-	case found || err != nil:
+	case k != nil || err != nil:
 		return k, err
 	}
 	var known []string

@@ -75,17 +75,9 @@ func (l *load) past() seam.Past {
 	for _, each := range doc.Order {
 		saved := seam.Step{System: each.System, Wait: each.Wait, Owed: each.Owed}
 		if each.Type != "" {
-			l.resolveKind(each.Type, &saved.Kind)
+			saved.Kind, _ = l.resolveKind(each.Type) // a skipped type has a place, and a dropped one has none
 		}
 		past.Steps = append(past.Steps, saved)
 	}
 	return past
-}
-
-// resolveKind finds a type for its place in the order, which a skipped type has too.
-func (l *load) resolveKind(name string, k **seam.Kind) {
-	_, _ = l.resolve(name, func(name string) bool { // one that is dropped has no place
-		*k = l.core.KindNamed(name)
-		return *k != nil
-	})
 }
