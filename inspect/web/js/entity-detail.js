@@ -7,13 +7,13 @@ import { h } from "./dom.js";
 import { reveal } from "./entity-list.js";
 import { lastDetached } from "./entity-mail.js";
 import { Form } from "./fields.js";
-import { badge, editable, empty, entityLink, iconButton, picker, rateInput } from "./widgets.js";
+import { badge, componentAdder, editable, empty, entityLink, iconButton, rateInput } from "./widgets.js";
 
 const SINGLETONS = "0";
 
 let entity = null;
 let forms = new Map();
-let adding = "";
+const addFrom = componentAdder();
 
 poll(() => showing("entities")() && route().selection, 200, async () => {
   const id = route().selection;
@@ -88,10 +88,7 @@ async function destroy({ id, name }) {
 
 function adder({ id, components }) {
   const absent = app.catalog.components.filter((name) => !components?.some((c) => c.type === name));
-  if (!absent.includes(adding)) adding = "";
-  return absent.length > 0 && h(".adder",
-    picker("add-type", "Choose a component…", absent, adding, (name) => { adding = name; refresh(); }),
-    h("button", { id: "add", disabled: !adding, onclick: () => change(id, adding, "add") }, "Add"));
+  return addFrom(absent, (type) => change(id, type, "add"));
 }
 
 function heading({ id, name, alive, ancestors }) {

@@ -1,15 +1,15 @@
 // The editor's middle pane: one prefab or child, and its components.
 
-import { act, app, draw } from "./app.js";
+import { act, app } from "./app.js";
 import { h } from "./dom.js";
 import { draft, edit, nodeAt, setField } from "./draft.js";
 import { Form } from "./fields.js";
-import { badge, editable, empty, iconButton, picker, rateInput, toggle } from "./widgets.js";
+import { badge, componentAdder, editable, empty, iconButton, picker, rateInput, toggle } from "./widgets.js";
 
 const LOD = "lod:";
 
 let forms = { of: null, byType: new Map() };
-let adding = "";
+const addFrom = componentAdder();
 
 function formOf(type) {
   const shown = `${draft.opened?.file} ${draft.at}`;
@@ -64,15 +64,7 @@ function settings(node) {
 
 function adder(cards) {
   const absent = app.catalog.components.filter((name) => !name.startsWith(LOD) && !cards.some((c) => c.type === name));
-  if (!absent.includes(adding)) adding = "";
-  const choose = (name) => {
-    adding = name;
-    draw();
-  };
-  const type = adding;
-  return absent.length > 0 && h(".adder",
-    picker("add-type", "Choose a component…", absent, adding, choose),
-    h("button", { id: "add", disabled: !adding, onclick: () => edit((node) => own(node, type)) }, "Add"));
+  return addFrom(absent, (type) => edit((node) => own(node, type)));
 }
 
 function addChild(node, next) {

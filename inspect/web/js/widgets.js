@@ -1,6 +1,6 @@
 // Small pieces that several views use.
 
-import { act, toast } from "./app.js";
+import { act, draw, toast } from "./app.js";
 import { h } from "./dom.js";
 
 const icons = {
@@ -48,6 +48,21 @@ export function picker(id, prompt, names, value, onPick, props = {}) {
   return h("select", { id, value, "aria-label": prompt, onchange: (e) => onPick(e.target.value), ...props },
     h("option", { value: "" }, prompt),
     names.map((name) => h("option", { key: name, value: name }, name)));
+}
+
+// componentAdder returns a view of a picker and its Add button, which remembers the choice.
+export function componentAdder() {
+  let chosen = "";
+  const choose = (name) => {
+    chosen = name;
+    draw();
+  };
+  return (absent, onAdd) => {
+    if (!absent.includes(chosen)) chosen = "";
+    return absent.length > 0 && h(".adder",
+      picker("add-type", "Choose a component…", absent, chosen, choose),
+      h("button", { id: "add", disabled: !chosen, onclick: () => onAdd(chosen) }, "Add"));
+  };
 }
 
 // editable gives a text box its manners: focus shows the exact text, Enter or
