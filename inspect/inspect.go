@@ -50,7 +50,8 @@ func WithAddr(addr string) Option { return func(o *options) { o.addr = addr } }
 func WithOutput(out io.Writer) Option { return func(o *options) { o.output = out } }
 
 // WithHosts accepts requests for more host names, given without a port. Without
-// it, only localhost and the IP address that a request arrived on are accepted.
+// it, only localhost, a loopback address and the IP address that a request
+// arrived on are accepted.
 func WithHosts(names ...string) Option {
 	return func(o *options) { o.hosts = append(o.hosts, names...) }
 }
