@@ -25,19 +25,23 @@ func (w *World) Update(dt time.Duration) error {
 	}
 	w.open("Update", seam.Input{Op: seam.InputUpdate, Duration: dt})
 	defer w.shut()
-	running := !w.paused
 	advance(&w.core.Real, dt)
-	if running {
+	if !w.paused {
 		advance(&w.core.Game, dt)
 		w.timers.Advance(dt)
 	}
 	w.takeInbox()
-	if running {
+	w.runFrame()
+	return w.conclude()
+}
+
+// runFrame is the part of a frame that follows the inbox.
+func (w *World) runFrame() {
+	if w.core.Game.Open {
 		w.queueDueTimers()
 	}
 	w.deliverQueue()
 	w.runSchedule()
-	return w.conclude()
 }
 
 // Flush takes in the inbox and delivers the queue. No time passes and nothing

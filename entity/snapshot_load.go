@@ -78,11 +78,7 @@ func (h *host) FinishFrame() {
 	w.enter(&outer)
 	defer w.leave(&outer)
 	defer func() { w.core.Real.Open, w.core.Game.Open = false, false }()
-	if w.core.Game.Open {
-		w.queueDueTimers()
-	}
-	w.deliverQueue()
-	w.runSchedule()
+	w.runFrame()
 	w.core.Journal.Settle()
 	w.tree.lastParent = nil
 }

@@ -33,6 +33,10 @@ func (t *Table) classFor(r rate) *class {
 			return c
 		}
 	}
+	return t.addClass(r)
+}
+
+func (t *Table) addClass(r rate) *class {
 	c := &class{rate: r, every: 1}
 	if t.timed {
 		c.every = t.everyAt(r)

@@ -63,10 +63,7 @@ func (t *Table) classFinder() func(rate) *class {
 	}
 	return func(r rate) *class {
 		if known[r] == nil {
-			others := t.classes
-			t.classes = nil
-			known[r] = t.classFor(r)
-			t.classes = append(others, t.classes...)
+			known[r] = t.addClass(r)
 		}
 		return known[r]
 	}
