@@ -87,13 +87,13 @@ func describeComponent(e entity.Entity, info entity.ComponentInfo) componentDeta
 
 // isBookkeeping reports whether a component's fields are the framework's own.
 func isBookkeeping(typeName string) bool {
-	return strings.HasPrefix(typeName, "lod:") || strings.HasPrefix(typeName, "prefab:")
+	return strings.HasPrefix(typeName, seam.GroupPrefix) || strings.HasPrefix(typeName, "prefab:")
 }
 
 // groupOf returns the LOD group whose membership is the named type, or nil.
 func groupOf(w *entity.World, typeName string) *lod.Group {
 	for _, g := range lod.Groups(w) {
-		if typeName == "lod:"+g.Name() {
+		if typeName == seam.GroupPrefix+g.Name() {
 			return g
 		}
 	}

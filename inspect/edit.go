@@ -127,7 +127,7 @@ func add(e entity.Entity, t component.Type, k *seam.Kind) error {
 	if k.Flaw != "" {
 		return fmt.Errorf("%s cannot be added from here: %s", k.Name, k.Flaw)
 	}
-	if missing := lacks(e.World(), k, kindsOf(e)); missing != "" {
+	if missing := k.Lacks(seam.Of(e.World()), slices.Values(kindsOf(e))); missing != "" {
 		return fmt.Errorf("%s requires %s; add that first", k.Name, missing)
 	}
 	t.Add(e, nil)
@@ -139,7 +139,7 @@ func remove(e entity.Entity, t component.Type, k *seam.Kind) error {
 	all := kindsOf(e)
 	rest := slices.DeleteFunc(slices.Clone(all), func(other *seam.Kind) bool { return other == k })
 	for _, sibling := range rest {
-		if lacks(e.World(), sibling, rest) != lacks(e.World(), sibling, all) {
+		if core := seam.Of(e.World()); sibling.Lacks(core, slices.Values(rest)) != sibling.Lacks(core, slices.Values(all)) {
 			return fmt.Errorf("%s requires %s; remove %[1]s first", sibling.Name, k.Name)
 		}
 	}
@@ -150,16 +150,6 @@ func remove(e entity.Entity, t component.Type, k *seam.Kind) error {
 func kindsOf(e entity.Entity) []*seam.Kind {
 	core := seam.Of(e.World())
 	return core.Shapes.Of(core.Slots.Living(uint64(e.ID()))).Kinds
-}
-
-// lacks returns the name of something that k requires and no sibling is, or "".
-func lacks(w *entity.World, k *seam.Kind, siblings []*seam.Kind) string {
-	for _, required := range k.Requires {
-		if !slices.ContainsFunc(siblings, func(s *seam.Kind) bool { return s != k && s.Satisfies(required) }) {
-			return required.NameIn(seam.Of(w))
-		}
-	}
-	return ""
 }
 
 func rename(_ *request, w *entity.World, args reference) (none, error) {

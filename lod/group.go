@@ -69,7 +69,7 @@ func New(w *entity.World, c Config) (*Group, error) {
 	if err := c.check(); err != nil {
 		return nil, fmt.Errorf("lod: group %q: %w", c.Name, err)
 	}
-	core, name := seam.Of(w), "lod:"+c.Name
+	core, name := seam.Of(w), seam.GroupPrefix+c.Name
 	if core.KindNamed(name) != nil {
 		return nil, fmt.Errorf("lod: group %q: the world already has a group of that name", c.Name)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/herald-ec/herald/internal/walk"
 )
 
-const groupPrefix = "lod:"
+const groupPrefix = seam.GroupPrefix
 
 // itemCost is the work of a child, or of an item in a list or map, next to a component's 1.
 const itemCost = 8

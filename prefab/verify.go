@@ -2,7 +2,6 @@ package prefab
 
 import (
 	"fmt"
-	"iter"
 
 	"github.com/herald-ec/herald/internal/seam"
 	"github.com/herald-ec/herald/internal/tree"
@@ -17,7 +16,7 @@ func (r *resolver) verify(top *decl, line []child) {
 	}
 	r.spend(top, 1+len(n.parts)+len(n.children))
 	for _, p := range n.parts {
-		if missing := lacking(r.core, p.kind, n.kinds); missing != "" {
+		if missing := p.kind.Lacks(r.core, n.kinds); missing != "" {
 			r.failOn(top, line, p.decl, p.pos, p.kind.Name,
 				fmt.Sprintf("it requires %s; add that, or make the prefab %s if it is only extended", missing, keyAbstract))
 		}
@@ -57,18 +56,4 @@ func (n *node) kinds(yield func(*seam.Kind) bool) {
 			return
 		}
 	}
-}
-
-// lacking returns the name of a type that k requires and no sibling is, or "".
-func lacking(core *seam.Core, k *seam.Kind, siblings iter.Seq[*seam.Kind]) string {
-required:
-	for _, want := range k.Requires {
-		for sibling := range siblings {
-			if sibling != k && sibling.Satisfies(want) {
-				continue required
-			}
-		}
-		return want.NameIn(core)
-	}
-	return ""
 }

@@ -60,7 +60,7 @@ func (s *settings) kindNamed(name string) (*seam.Kind, error) {
 		known = append(known, k.Name)
 	}
 	remedy := "component.Register"
-	if strings.HasPrefix(name, "lod:") {
+	if strings.HasPrefix(name, seam.GroupPrefix) {
 		remedy = "lod.New"
 	}
 	return nil, unknown("component type", name, known, remedy)

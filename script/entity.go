@@ -224,7 +224,7 @@ func (e entityValue) add(_ *starlark.Thread, _ *starlark.Builtin, args starlark.
 	if err != nil {
 		return nil, within("add", err)
 	}
-	if entry := k.Table.Find(uint64(self.ID())); entry != nil && !entry.Has(dense.Leaving) {
+	if entry := k.Table.Standing(uint64(self.ID())); entry != nil {
 		return nil, fmt.Errorf("add: entity %v already has a %s", self, k.Name)
 	}
 	value := k.Store.New()

@@ -147,13 +147,6 @@ func visitOf(v reflect.Value) visit {
 	return visit{typ: v.Type(), address: v.Pointer()}
 }
 
-// addressable returns a copy of v that has an address.
-func addressable(v reflect.Value) reflect.Value {
-	dup := reflect.New(v.Type()).Elem()
-	dup.Set(v)
-	return dup
-}
-
 // Raw is a part of a document that its owner writes and reads separately.
 type Raw struct {
 	// Emit writes it.

@@ -98,7 +98,7 @@ func writeInterface(e *Encoder, v reflect.Value) {
 	e.text(`{"` + typeKey + `":`)
 	e.Out = appendString(e.Out, name)
 	e.text(`,"` + valueKey + `":`)
-	value := addressable(v.Elem())
+	value := walk.ShallowCopy(v.Elem())
 	e.descend(value.Addr())
 	c.write(e, value)
 	e.ascend(value.Addr())

@@ -2,6 +2,7 @@ package seam
 
 import (
 	"cmp"
+	"iter"
 	"reflect"
 	"slices"
 
@@ -36,6 +37,10 @@ type Control struct {
 	// Target is the entity being visited.
 	Target uint64
 }
+
+// GroupPrefix and a LOD group's name make the name of its membership type.
+// Saves hold such names, so it can never change.
+const GroupPrefix = "lod:"
 
 // Rules is a component's Spec, less what its table holds.
 type Rules struct {
@@ -99,6 +104,20 @@ func (k *Kind) Satisfies(required TypeRef) bool {
 		return reflect.PointerTo(k.GoType).Implements(t)
 	}
 	return k.Ref == required
+}
+
+// Lacks returns the name of a type that k requires and no sibling is, or "".
+func (k *Kind) Lacks(c *Core, siblings iter.Seq[*Kind]) string {
+required:
+	for _, want := range k.Requires {
+		for sibling := range siblings {
+			if sibling != k && sibling.Satisfies(want) {
+				continue required
+			}
+		}
+		return want.NameIn(c)
+	}
+	return ""
 }
 
 // ModeFor returns how k takes a type of message.

@@ -93,8 +93,7 @@ func index(name string, length int) (int, bool) {
 
 // setCopy edits a value that cannot be set where it is, and stores the result.
 func (e editor) setCopy(old reflect.Value, path []string, depth int, store func(reflect.Value)) error {
-	changed := reflect.New(old.Type()).Elem()
-	changed.Set(old)
+	changed := walk.ShallowCopy(old)
 	err := e.set(changed, path, depth+1)
 	if err == nil {
 		store(changed)
