@@ -261,7 +261,10 @@ func TestBrowserScrollsALargeWorldAndFollowsItsSuccessor(t *testing.T) {
 		h.World = next
 		h.inspector.Follow(next)
 	})
+	// The list may show the new world just before the page notices, and clears the selection.
+	page.WaitText("body", "The host has replaced the world")
 	page.Click(".entity-row", "reborn")
+	waitValue(page, "#entity-name", "reborn")
 	page.Fill("#entity-name", "renamed"+kb.Enter)
 	h.eventually(func() bool { return next.Find("renamed").Alive() })
 }
